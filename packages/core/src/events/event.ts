@@ -1,0 +1,14 @@
+import type { z } from "zod";
+import { affectEvents } from "./affect.ts";
+import { trustEvents } from "./trust.ts";
+
+export const eventSchemas = { ...affectEvents, ...trustEvents };
+
+export type EventType = keyof typeof eventSchemas;
+export type EventData<Type extends EventType> = z.infer<(typeof eventSchemas)[Type]>;
+
+/** An event on its way to the log. */
+export type NewEvent<Type extends EventType = EventType> = { [T in Type]: { type: T; data: EventData<T> } }[Type];
+
+/** An event with its time, in milliseconds since 1970. Folds read this time, never the clock. */
+export type TimedEvent<Type extends EventType = EventType> = NewEvent<Type> & { at: number };

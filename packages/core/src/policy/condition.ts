@@ -1,0 +1,44 @@
+import { Environment, type ParseResult } from "@marcbachmann/cel-js";
+import { z } from "zod";
+import { messageOf } from "../errors.ts";
+
+const mostCompiled = 1000;
+
+/** CEL conditions over one fixed set of variables. */
+export class Conditions<Variables extends object> {
+  readonly #declare: (environment: Environment) => Environment;
+  readonly #compiled = new Map<string, ParseResult>();
+  #environment: Environment | undefined;
+
+  /** Accepts the text of a condition that parses and is well typed. */
+  readonly schema = z.string().superRefine((text, context) => {
+    const { valid, type, error } = this.#ready().check(text);
+    const fault = valid
+      ? !["bool", "dyn"].includes(`${type}`) && `it gives ${type}, not true or false`
+      : messageOf(error);
+    if (fault) context.addIssue({ code: "custom", message: `not a valid condition: ${fault}` });
+  });
+
+  constructor(declare: (environment: Environment) => Environment) {
+    this.#declare = declare;
+  }
+
+  /** Throws if the condition can't be evaluated, for instance on a missing key. */
+  holds(text: string, variables: Variables): boolean {
+    let condition = this.#compiled.get(text);
+    if (!condition) {
+      if (this.#compiled.size >= mostCompiled) this.#compiled.clear();
+      condition = this.#ready().parse(text);
+      this.#compiled.set(text, condition);
+    }
+    const result: unknown = condition(variables);
+    if (typeof result !== "boolean") throw new Error(`it gives ${typeof result}, not true or false`);
+    return result;
+  }
+
+  // Built on first use: most commands meet no condition.
+  #ready(): Environment {
+    this.#environment ??= this.#declare(new Environment({ homogeneousAggregateLiterals: false }));
+    return this.#environment;
+  }
+}

@@ -1,0 +1,14 @@
+const hidden = /[^\P{C}\n\t]|[\u2028\u2029]/gu;
+
+/** Shows control, invisible and direction-changing characters as escapes, so that text can't drive a terminal. */
+export function printable(text: string): string {
+  return text.replace(hidden, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`);
+}
+
+/** The start and end of a long text, with a note of how much is left out. */
+export function clip(text: string, mostCharacters: number): string {
+  if (text.length <= mostCharacters) return text;
+  const head = Math.ceil(mostCharacters * 0.7);
+  const tail = text.slice(text.length - (mostCharacters - head));
+  return `${text.slice(0, head)} … [${text.length - mostCharacters} characters left out] … ${tail}`;
+}
