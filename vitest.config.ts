@@ -1,10 +1,34 @@
-import { defineConfig } from "vitest/config";
+import { configDefaults, defineConfig } from "vitest/config";
+
+// A developer's own settings would point the tests at their real log and servers.
+for (const name of Object.keys(process.env)) {
+  if (name.startsWith("QUALM_") && !name.startsWith("QUALM_TEST_")) delete process.env[name];
+}
+
+const testsEndingIn = (suffix: string): string[] => [
+  `{packages,services}/*/src/**/*${suffix}`,
+  `{infra,test}/**/*${suffix}`,
+];
+const serverTests = testsEndingIn(".servers.test.ts");
 
 export default defineConfig({
   test: {
-    include: ["{packages,services}/*/src/**/*.test.ts", "{infra,test}/**/*.test.ts"],
     testTimeout: 60_000,
     hookTimeout: 120_000,
     maxWorkers: 2,
+    projects: [
+      {
+        extends: true,
+        test: {
+          name: "unit",
+          include: testsEndingIn(".test.ts"),
+          exclude: [...configDefaults.exclude, ...serverTests],
+        },
+      },
+      {
+        extends: true,
+        test: { name: "servers", include: serverTests, globalSetup: "test/support/global-setup.ts" },
+      },
+    ],
   },
 });

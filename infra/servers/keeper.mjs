@@ -1,0 +1,57 @@
+// The background process that holds the servers of its working directory, and answers the command line.
+import { once } from "node:events";
+import { rmSync } from "node:fs";
+import { createServer } from "node:net";
+import { askKeeper, CONTROL_SOCKET } from "./control.mjs";
+import { SERVER_NAMES, startServers } from "./start-servers.mjs";
+
+/** @import { Reply } from "./control.mjs" */
+
+/** @type {Promise<import("../servers.d.mts").Servers> | undefined} */
+let starting;
+
+const control = createServer({ allowHalfOpen: true }, (socket) => {
+  // An interrupted command must not take the servers with it.
+  socket.on("error", () => {});
+  socket.once("data", async (request) => {
+    const reply = await answer(String(request)).catch((error) => ({ error: error.message }));
+    socket.end(JSON.stringify(reply));
+  });
+});
+
+/**
+ * @param {string} request
+ * @returns {Promise<Reply>}
+ */
+async function answer(request) {
+  starting ??= startServers({ directory: process.cwd() }).catch((error) => {
+    control.close();
+    throw error;
+  });
+  const servers = await starting;
+  if (request === "stop") {
+    await servers.stop();
+    control.close();
+    return { env: {} };
+  }
+  if (request === "start") await servers.start();
+  const down = SERVER_NAMES.filter((name) => !servers.running().includes(name));
+  return down.length > 0 ? { error: `Not running: ${down.join(", ")}. Run start again.` } : { env: servers.env };
+}
+
+/** @returns {Promise<void>} */
+async function listen() {
+  await once(control.listen(CONTROL_SOCKET), "listening");
+}
+
+try {
+  await listen();
+} catch (error) {
+  if (/** @type {NodeJS.ErrnoException} */ (error).code !== "EADDRINUSE") throw error;
+  // Either another keeper came first, or one was killed and left its socket.
+  if (!(await askKeeper("status"))) {
+    rmSync(CONTROL_SOCKET, { force: true });
+    await listen();
+  }
+}
+process.send?.("listening");
