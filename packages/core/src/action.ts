@@ -24,6 +24,8 @@ export const stepSchema = actionSchema.extend({
   when: z.string().optional(),
   /** A veto window between the verdict and the action. */
   delayMs: z.int().positive().optional(),
+  /** Something refers to its output, so the run keeps that at hand. */
+  referenced: z.boolean().optional(),
   claim: claimSchema.optional(),
 });
 export type Step = z.infer<typeof stepSchema>;

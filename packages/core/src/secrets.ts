@@ -25,6 +25,10 @@ const patterns = [
   ),
 ];
 
+// What code writes where a secret would go: a variable, a member of one, a type or a constant.
+const standIn =
+  /^(?:\$(?:\{.*|[A-Z_][A-Z\d_]*)|\[redacted\]|(?:this|self|process|os|req|request|config|options|args|env)\.[A-Za-z_.]+|string|true|false|null|None|undefined|await)$/;
+
 // One cheap pass that most texts fail, so that the patterns above rarely run.
 const hint =
   /pass|secret|token|key|cred|pwd|:\/\/[^\s/]*@|A[KS]IA|AIza|gh[pousr]_|github_pat|glpat|npm_|[sr]k[-_]|whsec|xox|eyJ|slack|bearer|authoriz|cookie|curl |mysql|identified/i;
@@ -32,6 +36,10 @@ const hint =
 /** Whether a field or variable of this name holds a secret. */
 export function isSecretName(name: string): boolean {
   return secretName.test(name);
+}
+
+export function standsInForSecret(text: string): boolean {
+  return standIn.test(text);
 }
 
 /** False means that `findSecrets` would find nothing in any part of the text. */
@@ -46,8 +54,7 @@ export function findSecrets(text: string, known: readonly string[] = []): Span[]
   for (const pattern of patterns) {
     for (const match of text.matchAll(pattern)) {
       const [start = 0, end = 0] = match.indices?.findLast(Boolean) ?? [];
-      const isReference = /^\$[{A-Z_]|^\[redacted/.test(text.slice(start, end));
-      if (!isReference) spans.push({ start, end });
+      if (!standsInForSecret(text.slice(start, end))) spans.push({ start, end });
     }
   }
   for (const secret of known) {
@@ -75,7 +82,8 @@ export function redact(text: string, known: readonly string[] = []): string {
   return redactSpans(text, findSecrets(text, known));
 }
 
-const shortestKnownSecret = 8;
+/** Anything shorter turns up by chance. */
+export const shortestKnownSecret = 8;
 
 /** The values in an environment that are secrets, so that they are recognised wherever they turn up. */
 export function secretsIn(env: Readonly<Record<string, string | undefined>>): string[] {

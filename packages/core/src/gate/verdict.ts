@@ -12,7 +12,17 @@ import { residualCost, weigh } from "./price.ts";
 export const verdicts = ["allow", "protect", "ask", "deny"] as const;
 export type Verdict = (typeof verdicts)[number];
 
-const sources = ["permission", "rule", "cost", "ceiling", "confidence", "affect", "breaker", "trust"] as const;
+const sources = [
+  "permission",
+  "rule",
+  "cost",
+  "ceiling",
+  "confidence",
+  "consistency",
+  "affect",
+  "breaker",
+  "trust",
+] as const;
 export type Source = (typeof sources)[number];
 
 export const decisionSchema = z.object({
@@ -79,12 +89,13 @@ function* permission({ forbidden }: Case, effects: Effect[]): Iterable<Objection
 
 function* rules(subject: Case, cost: Cost, policy: Policy): Iterable<Objection> {
   if (policy.rules.length === 0) return;
+  const agents = [subject.agent, ...(subject.principals ?? [])];
   for (const part of [subject, subject.undo, subject.verify]) {
     if (!part) continue;
-    const variables = ruleVariables(subject.agent, part.action, part.effects, cost);
+    const views = agents.map((agent) => ruleVariables(agent, part.action, part.effects, cost));
     for (const { id, when, verdict, reason } of policy.rules) {
       try {
-        if (!ruleConditions.holds(when, variables)) continue;
+        if (!views.some((variables) => ruleConditions.holds(when, variables))) continue;
         const what = part === subject ? "it" : `its ${part === subject.undo ? "undo" : "verify"}`;
         const ruling = verdict === "deny" ? `forbids ${what}` : `wants a person to approve ${what}`;
         yield { source: "rule", verdict, reason: `Rule ${id} ${ruling}: ${reason ?? when}` };
@@ -123,7 +134,11 @@ function* price({ readings }: Case, effects: Effect[], policy: Policy): Iterable
 }
 
 /** What the agent and the fleet have been through. It only ever tightens, up to `ask`, and never for a read. */
-function* caution({ confidence, readings }: Case, cost: Cost, policy: Policy): Iterable<Objection> {
+function* caution({ confidence, stale, readings }: Case, cost: Cost, policy: Policy): Iterable<Objection> {
+  if (stale) {
+    const reason = `It overwrites ${stale}, which someone else has changed since the run read it.`;
+    yield { source: "consistency", verdict: "ask", reason };
+  }
   if (confidence !== undefined && confidence < policy.gate.confidenceFloor) {
     const reason = `The planner is only ${Math.round(confidence * 100)}% sure of this change.`;
     yield { source: "confidence", verdict: "ask", reason };

@@ -1,0 +1,94 @@
+import type { Step } from "../action.ts";
+import type { TimedEvent } from "../events/event.ts";
+import { evolveApproval } from "./evolve-approval.ts";
+import { evolveStep } from "./evolve-step.ts";
+import { hasEnded, type RunState, type StepState } from "./state.ts";
+
+const mostTurnsKept = 40;
+
+export function initialState({ data, at }: TimedEvent<"run.started">): RunState {
+  const state: RunState = {
+    start: data,
+    startedAt: at,
+    agent: data.agent,
+    principals: data.ancestors?.map(({ agent }) => agent) ?? [],
+    steps: [],
+    stepsById: new Map(),
+    firstOpen: 0,
+    acted: new Set(),
+    asks: data.goal ? [] : undefined,
+    approvalCount: 0,
+    turns: [],
+    turnCount: 0,
+    spent: { steps: 0, tokens: 0, milliseconds: 0 },
+    secrets: [],
+    hasReadSecrets: false,
+    stamps: new Map(),
+    paused: false,
+  };
+  addSteps(state, data.steps);
+  return state;
+}
+
+/** Folds one event into the state, in place: a run can have tens of thousands of steps. */
+export function evolve(state: RunState, event: TimedEvent): void {
+  switch (event.type) {
+    case "plan.proposed":
+      addTurn(state, event);
+      break;
+    case "plan.vetted":
+      state.asks = event.data.asks;
+      break;
+    case "approval.requested":
+    case "approval.answered":
+      evolveApproval(state, event);
+      break;
+    case "run.paused":
+    case "run.resumed":
+      state.paused = event.type === "run.paused";
+      break;
+    case "run.handed_over":
+      state.principals.push(state.agent);
+      state.agent = event.data.agent;
+      break;
+    case "run.cancel_requested":
+      state.stopping ??= { status: "cancelled", reason: event.data.reason ?? `Cancelled by ${event.data.by}.` };
+      break;
+    case "run.failed":
+      state.stopping ??= { status: "rolled_back", reason: event.data.reason };
+      break;
+    case "run.undo_requested":
+      state.undoing = event.data;
+      break;
+    case "run.ended":
+      state.end = event.data;
+      state.undoing = undefined;
+      break;
+    default:
+      evolveStep(state, event);
+  }
+  for (let step = state.steps[state.firstOpen]; step && hasEnded(step); step = state.steps[state.firstOpen]) {
+    state.firstOpen++;
+  }
+}
+
+function addSteps(state: RunState, specs: Step[]): StepState[] {
+  return specs.map((spec) => {
+    const step: StepState = { spec, status: "pending", failures: 0, acts: {} };
+    state.steps.push(step);
+    state.stepsById.set(spec.id, step);
+    return step;
+  });
+}
+
+function addTurn(state: RunState, { data }: TimedEvent<"plan.proposed">): void {
+  state.spent.tokens += data.tokens;
+  state.spent.milliseconds += data.milliseconds;
+  state.turnCount++;
+  state.turns.push({ text: data.text, steps: addSteps(state, data.steps) });
+  if (state.turns.length > mostTurnsKept) {
+    for (const step of state.turns.shift()?.steps ?? []) step.output = undefined;
+  }
+  if (data.end?.succeeded) state.summary = data.end.summary;
+  else if (data.end) state.stopping ??= { status: "rolled_back", reason: data.end.summary };
+}

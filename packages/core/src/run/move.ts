@@ -1,0 +1,51 @@
+import type { EndStatus } from "../events/run.ts";
+import { type Approval, hasEnded, type RunState, type StepState } from "./state.ts";
+
+/** What the run loop does next. It holds ids and times only, as it goes into Temporal's history. */
+export type Move = { do: "plan" | "check" | "execute" | "rollback" | "done" } | { do: "wait"; until?: number };
+
+export type RunStatus = EndStatus | "running" | "waiting";
+
+/** How far past the oldest unfinished step a step may start. It bounds the scan that follows every step. */
+const lookahead = 256;
+
+export function openSteps(state: RunState): StepState[] {
+  return state.steps.slice(state.firstOpen, state.firstOpen + lookahead).filter((step) => !hasEnded(step));
+}
+
+/** The steps that `execute` can take further now. A step that is `running` here was cut short, or is in hand. */
+export function readySteps(state: RunState, now: number): StepState[] {
+  const open = openSteps(state);
+  if (open[0]?.approval?.kind === "plan") return [];
+  return open.filter((step, index) => {
+    if (step.status === "suspended" || (step.notBefore ?? 0) > now) return false;
+    if (step.status === "waiting" && step.approval?.kind !== "veto") return false;
+    const { needs } = step.spec;
+    return needs ? needs.every((id) => !open.some((other) => other.spec.id === id)) : index === 0;
+  });
+}
+
+export function nextMove(state: RunState, now: number): Move {
+  if (state.undoing) return { do: "rollback" };
+  if (state.end) return { do: "done" };
+  if (state.stopping) return { do: "rollback" };
+  if (state.paused) return { do: "wait" };
+  if (!state.asks) return { do: "check" };
+  const open = openSteps(state);
+  if (open.length === 0) return { do: state.start.goal && state.summary === undefined ? "plan" : "execute" };
+  if (readySteps(state, now).length > 0) return { do: "execute" };
+  const until = Math.min(...open.map((step) => step.notBefore ?? Number.POSITIVE_INFINITY));
+  return Number.isFinite(until) ? { do: "wait", until } : { do: "wait" };
+}
+
+export function openApprovals(state: RunState): Approval[] {
+  return state.end || state.stopping ? [] : openSteps(state).flatMap((step) => step.approval ?? []);
+}
+
+/** A run is `waiting` when only a person can take it further. */
+export function statusOf(state: RunState, now: number): RunStatus {
+  const move = nextMove(state, now);
+  if (state.end && move.do === "done") return state.end.status;
+  if (move.do !== "wait" || move.until !== undefined) return "running";
+  return state.paused || !openSteps(state).some((step) => step.status === "suspended") ? "waiting" : "running";
+}

@@ -1,0 +1,39 @@
+import type { Generated, Kysely } from "kysely";
+
+/** An event as it is stored. `body` is the very text that was hashed. */
+export interface EventRow {
+  stream: string;
+  /** Counts from 1 within the stream. */
+  version: number;
+  type: string;
+  /** The version of the type's schema. */
+  schema: number;
+  at: number;
+  body: string;
+  /** The secrets that were cut out of the body, encrypted. */
+  sealed: string | null;
+  hash: string;
+}
+
+export interface Tables {
+  /** `position` follows commit order across all streams, so a cursor on it can't skip. */
+  qualm_events: EventRow & { position: Generated<number> };
+  /** Each stream's last event, kept by a trigger. */
+  qualm_heads: { stream: string; version: number; type: string };
+  qualm_blobs: { hash: string; value: string };
+  /** What a reader had made of the log at `position`. Any row can be deleted. */
+  qualm_snapshots: { name: string; position: number; state: string };
+  qualm_migrations: { version: number };
+}
+
+export type Queries = Kysely<Tables>;
+
+/** What differs between SQLite and Postgres. */
+export interface Database {
+  queries: Queries;
+  /** The statements of each migration, oldest first. Released ones never change. */
+  migrations: string[][];
+  /** Begins a transaction that no other process's migration can overlap. */
+  beginMigration: string[];
+  isUniqueViolation(error: unknown): boolean;
+}

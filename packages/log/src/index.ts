@@ -1,0 +1,10 @@
+export { sha256 } from "./body.ts";
+export { emptyHead, type Head } from "./chain.ts";
+export type { EventLog, LoggedEvent } from "./event-log.ts";
+export { type ExportedEvent, exportEvents } from "./export.ts";
+export type { Lock, Locks, Release } from "./locks/locks.ts";
+export { openLocks } from "./locks/open.ts";
+export { openLog } from "./open.ts";
+export { type ReplayedDecision, replayRun } from "./replay.ts";
+export { ConflictError } from "./shared-commits.ts";
+export { type Verification, verifyExport, verifyLog } from "./verify.ts";

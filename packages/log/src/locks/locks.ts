@@ -1,0 +1,21 @@
+import { hash } from "node:crypto";
+
+export interface Lock {
+  name: string;
+  /** Shared locks on a name exclude only exclusive ones. */
+  shared: boolean;
+}
+
+export type Release = () => void | Promise<void>;
+
+/** Locks that end with their holder's process, at once and never sooner: a frozen holder keeps them. */
+export interface Locks {
+  /** Takes all of the locks or none, without waiting. */
+  tryAcquire(locks: readonly Lock[]): Promise<Release | undefined>;
+  close(): Promise<void>;
+}
+
+/** 48 bits, as a Postgres lock key must be a number. A collision only makes someone wait. */
+export function lockNumber(name: string): number {
+  return Number.parseInt(hash("sha1", name).slice(0, 12), 16);
+}

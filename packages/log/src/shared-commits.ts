@@ -1,0 +1,71 @@
+import type { Database, EventRow } from "./database/tables.ts";
+
+/** Someone else has appended to the stream since its head was read. Nothing was written. */
+export class ConflictError extends Error {
+  override readonly name = "ConflictError";
+}
+
+/** Keeps a statement well below both databases' limits on parameters. */
+export const mostRowsInCommit = 2000;
+
+interface Append {
+  rows: EventRow[];
+  resolve(): void;
+  reject(error: unknown): void;
+}
+
+/** Writes the appends that are waiting as one statement, so that concurrent runs share one sync to disk. */
+export class SharedCommits {
+  readonly #database: Database;
+  readonly #waiting: Append[] = [];
+  #isWriting = false;
+
+  constructor(database: Database) {
+    this.#database = database;
+  }
+
+  write(rows: EventRow[]): Promise<void> {
+    return new Promise((resolve, reject) => {
+      this.#waiting.push({ rows, resolve, reject });
+      this.#schedule();
+    });
+  }
+
+  // Waiting for the end of this turn of the event loop lets the runs that the last commit woke join the next one.
+  #schedule(): void {
+    if (this.#isWriting || this.#waiting.length === 0) return;
+    this.#isWriting = true;
+    setImmediate(async () => {
+      await this.#commit(this.#takeBatch());
+      this.#isWriting = false;
+      this.#schedule();
+    });
+  }
+
+  #takeBatch(): Append[] {
+    let rowCount = 0;
+    const firstLeft = this.#waiting.findIndex(({ rows }, index) => {
+      rowCount += rows.length;
+      return index > 0 && rowCount > mostRowsInCommit;
+    });
+    return this.#waiting.splice(0, firstLeft < 0 ? this.#waiting.length : firstLeft);
+  }
+
+  async #commit(batch: Append[]): Promise<void> {
+    const rows = batch.flatMap((append) => append.rows);
+    try {
+      await this.#database.queries.insertInto("qualm_events").values(rows).execute();
+      for (const append of batch) append.resolve();
+    } catch (error) {
+      if (!this.#database.isUniqueViolation(error)) {
+        for (const append of batch) append.reject(error);
+      } else if (batch.length === 1) {
+        batch[0]?.reject(new ConflictError(`${rows[0]?.stream} already has a version ${rows[0]?.version}.`));
+      } else {
+        // One stale append must not fail those that shared its commit.
+        await this.#commit(batch.slice(0, batch.length >> 1));
+        await this.#commit(batch.slice(batch.length >> 1));
+      }
+    }
+  }
+}
