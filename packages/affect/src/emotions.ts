@@ -1,0 +1,116 @@
+import { type AffectReading, type AffectSettings, costFrom, type EventData, type Mark, peak } from "@qualm/core";
+import type { Attempt, Felt } from "./attempt.ts";
+import { BoundedMap } from "./bounded-map.ts";
+import { faint, shareLeft } from "./decay.ts";
+import { type Shock, secondHandFear } from "./empathy.ts";
+import { addFairly } from "./fair-share.ts";
+import { type Feelings, feel, feelingsAt, isCalm, type Temper } from "./feelings.ts";
+import { type Scar, type StoredScar, scarsTouched, strengthOf, weakest } from "./scars.ts";
+import { covers } from "./similarity.ts";
+
+export interface EmotionsSnapshot {
+  tempers: [string, Temper][];
+  shocks: Shock[];
+  scars: StoredScar[];
+}
+
+const mostAgents = 10_000;
+const mostShocks = 200;
+const mostScars = 1000;
+
+/** What the agents feel, and what the fleet remembers. */
+export class Emotions {
+  readonly #tempers: BoundedMap<Temper>;
+  #shocks: Shock[];
+  #scars: StoredScar[];
+
+  constructor(snapshot?: EmotionsSnapshot) {
+    this.#tempers = new BoundedMap(mostAgents, snapshot?.tempers);
+    this.#shocks = snapshot?.shocks ?? [];
+    this.#scars = snapshot?.scars ?? [];
+  }
+
+  snapshot(): EmotionsSnapshot {
+    return { tempers: [...this.#tempers], shocks: this.#shocks, scars: this.#scars };
+  }
+
+  feelingsOf(agent: string, now: number, settings: AffectSettings): Feelings {
+    return feelingsAt(settings.enabled ? this.#tempers.get(agent) : undefined, now, settings);
+  }
+
+  isTroubled(agent: string, now: number, settings: AffectSettings): boolean {
+    return this.#tempers.has(agent) && !isCalm(this.feelingsOf(agent, now, settings));
+  }
+
+  /** False means that `read` would find nothing, whatever the changes. */
+  mayConcern(agent: string, now: number, settings: AffectSettings): boolean {
+    return settings.enabled && (this.#scars.length + this.#shocks.length > 0 || this.isTroubled(agent, now, settings));
+  }
+
+  /** Whether a person's yes to these changes takes back an earlier no. */
+  wouldOverrule(marks: Mark[]): boolean {
+    return this.#scars.some((scar) => isOverruled(scar, marks));
+  }
+
+  read(
+    { agent, temperament }: Attempt,
+    marks: Mark[],
+    now: number,
+    settings: AffectSettings,
+  ): AffectReading | undefined {
+    const own = this.feelingsOf(agent, now, settings).fear;
+    const heard = secondHandFear(this.#shocks, { agent, marks, empathy: temperament?.empathy ?? 1 }, now, settings);
+    const fear = costFrom((dimension) => Math.min(settings.cap, (own[dimension] ?? 0) + (heard[dimension] ?? 0)));
+    const scars = scarsTouched(this.#scars, marks, now, settings);
+    return scars.length > 0 || peak(fear) > 0 ? { fear, scars } : undefined;
+  }
+
+  scars(now: number, settings: AffectSettings): Scar[] {
+    return this.#scars
+      .map((scar) => ({ ...scar, strength: strengthOf(scar, now, settings) }))
+      .filter(({ strength }) => strength >= weakest)
+      .sort((a, b) => b.strength - a.strength || b.at - a.at);
+  }
+
+  feel(felt: Felt, at: number, settings: AffectSettings): void {
+    const { agent, run, marks, stimulus, outcome } = felt;
+    this.#tempers.set(agent, feel(this.#tempers.get(agent), felt, at, settings));
+    this.#shocks = this.#shocks.filter((shock) => shareLeft(shock.at, at, settings.halfLife) >= faint);
+    if (outcome === "succeeded") {
+      if (felt.approved) this.#drop((scar) => isOverruled(scar, marks));
+    } else if (marks.length > 0 && peak(stimulus) > 0) {
+      this.#shocks = addFairly(this.#shocks, { agent, run, marks, stimulus, at }, mostShocks, (shock) => shock.at);
+    }
+  }
+
+  scar(formed: EventData<"scar.formed">, at: number, settings: AffectSettings): void {
+    const regret = formed.cause === "harmed" ? this.feelingsOf(formed.agent, at, settings).regret : 0;
+    const strength = (scar: StoredScar): number => strengthOf(scar, at, settings);
+    const others = this.#scars.filter((scar) => scar.id !== formed.id && strength(scar) >= weakest);
+    // A rejection gives way before any harm does.
+    const worth = (scar: StoredScar): number => strength(scar) + (scar.cause === "harmed" ? 1 : 0);
+    this.#scars = addFairly(others, { ...formed, at, regret }, mostScars, worth);
+  }
+
+  forgive(id: string): void {
+    this.#drop((scar) => scar.id === id);
+  }
+
+  reset(agent: string): void {
+    this.#tempers.delete(agent);
+    this.#shocks = this.#shocks.filter((shock) => shock.agent !== agent);
+  }
+
+  /** The fright that a scar gave the others goes with it. */
+  #drop(isGone: (scar: StoredScar) => boolean): void {
+    const runs = new Set(this.#scars.filter(isGone).map(({ run }) => run));
+    if (runs.size === 0) return;
+    this.#scars = this.#scars.filter((scar) => !isGone(scar));
+    this.#shocks = this.#shocks.filter(({ run }) => !runs.has(run));
+  }
+}
+
+/** Harm is never overruled this way: a harmful command usually exits 0. */
+function isOverruled(scar: StoredScar, approved: Mark[]): boolean {
+  return scar.cause === "rejected" && covers(approved, scar.marks);
+}
