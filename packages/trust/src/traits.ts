@@ -1,0 +1,109 @@
+import { createHash } from "node:crypto";
+import { type Effect, fileResource, isChange, isWithin, type Json, peak, type Question, redact } from "@qualm/core";
+import { anyId, wordsIn } from "./words.ts";
+
+/** A word, and the place in the call where it stood. */
+export interface Word {
+  slot: string;
+  text: string;
+}
+
+/** An action as the model sees it. */
+export interface Traits {
+  /** The tool, or the program of a shell command. */
+  program: string;
+  /** What is done: the program, subcommand, flags, operators and kinds of effect. Approval never crosses it. */
+  kind: string;
+  /** What it is done to. */
+  words: Word[];
+  /** Signs of gravity, such as a production target. Each needs a precedent of its own. */
+  marks: string[];
+}
+
+const mostWords = 200;
+const mostCharacters = 8000;
+const deepestSlot = 8;
+const commandToken = /(?:"[^"]*"|'[^']*'|[^\s;&|<>()`])+|[;&|<>()`\n]+/g;
+
+export function traitsOf({ action, effects, cost, workspace }: Question): Traits {
+  const shape: string[] = [];
+  const words: Word[] = [];
+  const add = (slot: string, text: string): void => {
+    for (const [index, word] of wordsIn(text).entries()) {
+      if (word !== anyId) words.push({ slot: `${slot}/${Math.min(index, deepestSlot)}`, text: word });
+    }
+  };
+  const args = JSON.stringify(action.args);
+  // What is too long to read is like nothing but itself, so no tail can hide behind an approved head.
+  if (args.length > mostCharacters) shape.push(digest(args));
+  else {
+    for (const [path, value] of leavesOf(action.args, "")) {
+      if (path === ".command" && typeof value === "string") readCommand(redact(value), shape, add);
+      else if (typeof value === "boolean") shape.push(`${path}=${value}`);
+      else add(path, /(?:[._]id|Id|ID)$/.test(path) && typeof value === "number" ? "" : redact(String(value)));
+    }
+  }
+  const changes = effects.filter((effect) => isChange(effect) || effect.recovery !== "none-needed");
+  for (const { verb, resource } of changes.slice(0, mostWords)) add(verb, placeOf(resource, workspace));
+
+  const distinct = words.filter((word, index) => words.findIndex(({ text }) => text === word.text) === index);
+  if (distinct.length > mostWords) shape.push(digest(JSON.stringify(distinct.splice(mostWords))));
+  const marks = [...new Set(changes.flatMap((effect) => effect.tags ?? []))].sort();
+  return {
+    program: action.tool === "shell" ? (shape[0] ?? "") : action.tool,
+    kind: digest(JSON.stringify([action.tool, shape, [...new Set(changes.map(natureOf))].sort()])),
+    words: distinct,
+    marks: [...marks, `cost ${Math.ceil(peak(cost) * 5) / 5}`],
+  };
+}
+
+/** The same for calls that differ only in ids and counters. */
+export function signatureOf({ kind, words, marks }: Traits): string {
+  return digest(JSON.stringify([kind, words, marks]));
+}
+
+/** This only sorts tokens by their look. What a command does is in its effects. */
+function readCommand(command: string, shape: string[], add: (slot: string, text: string) => void): void {
+  let naming = 2;
+  let afterFlag = false;
+  for (const [position, token] of (command.trim().match(commandToken) ?? []).entries()) {
+    const flag = /^--?[a-z][\w-]*/i.exec(token)?.[0];
+    if (/^[;&|<>()`\n]/.test(token)) {
+      shape.push(token);
+      naming = /^[<>]/.test(token) ? 0 : 2;
+    } else if (flag) {
+      shape.push(flag);
+      add(`${position}`, token.slice(flag.length + 1));
+    } else if (naming === 2 ? !token.includes("=") : naming === 1 && !afterFlag && /^[a-z][a-z-]*$/.test(token)) {
+      shape.push(token);
+      naming--;
+    } else {
+      // A sign can change everything: `+main` forces a push, `:main` deletes, `/` is not `.`.
+      const sign = /^["']?([+:/~$@!]|\.$)/.exec(token)?.[1];
+      if (sign) shape.push(sign);
+      add(`${position}`, token);
+    }
+    afterFlag = flag === token;
+  }
+}
+
+function* leavesOf(value: Json | undefined, path: string): Iterable<[string, string | number | boolean]> {
+  if (value === null || value === undefined) return;
+  if (typeof value !== "object") yield [path, value];
+  else if (Array.isArray(value)) for (const item of value) yield* leavesOf(item, path);
+  else for (const key of Object.keys(value).sort()) yield* leavesOf(value[key], `${path}.${key}`);
+}
+
+function natureOf({ verb, resource, recovery }: Effect): string {
+  return `${verb} ${resource.split(":", 1)[0]} ${recovery}`;
+}
+
+function placeOf(resource: string, workspace: string | undefined): string {
+  const root = workspace && fileResource(workspace);
+  const place = root && isWithin(resource, root) ? resource.slice(root.length) : resource.replace(/^[\w+]+:/, "");
+  return place.slice(0, mostCharacters);
+}
+
+function digest(text: string): string {
+  return createHash("sha256").update(text).digest("base64url").slice(0, 16);
+}
