@@ -20,12 +20,23 @@ const PORT_ATTEMPTS = 100;
  */
 export async function claimEndpoint(directory, name) {
   const file = join(directory, `${name}.json`);
-  /** @type {Partial<Endpoint>} */
-  const kept = existsSync(file) ? JSON.parse(await readFile(file, "utf8")) : {};
+  const kept = await readKept(file);
   const endpoint = { port: await freePort(kept.port), password: kept.password ?? randomBytes(24).toString("hex") };
   await writeFile(`${file}.draft`, JSON.stringify(endpoint), { mode: 0o600, flush: true });
   await rename(`${file}.draft`, file);
   return endpoint;
+}
+
+/**
+ * @param {string} file
+ * @returns {Promise<Partial<Endpoint>>}
+ */
+async function readKept(file) {
+  try {
+    return existsSync(file) ? JSON.parse(await readFile(file, "utf8")) : {};
+  } catch (cause) {
+    throw new Error(`Can't read the port and password from ${file}.`, { cause });
+  }
 }
 
 /**

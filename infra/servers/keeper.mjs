@@ -1,11 +1,13 @@
 // The background process that holds the servers of its working directory, and answers the command line.
 import { once } from "node:events";
-import { rmSync } from "node:fs";
+import { chmodSync, rmSync, statSync } from "node:fs";
 import { createServer } from "node:net";
 import { askKeeper, CONTROL_SOCKET } from "./control.mjs";
 import { SERVER_NAMES, startServers } from "./start-servers.mjs";
 
 /** @import { Reply } from "./control.mjs" */
+
+const ORPHAN_CHECK_MS = 1000;
 
 /** @type {Promise<import("../servers.d.mts").Servers> | undefined} */
 let starting;
@@ -42,6 +44,12 @@ async function answer(request) {
 /** @returns {Promise<void>} */
 async function listen() {
   await once(control.listen(CONTROL_SOCKET), "listening");
+  chmodSync(CONTROL_SOCKET, 0o600);
+  const { ino } = statSync(CONTROL_SOCKET);
+  // Once the socket is gone, as when the directory is deleted, nobody could stop the servers any more.
+  setInterval(() => {
+    if (control.listening && statSync(CONTROL_SOCKET, { throwIfNoEntry: false })?.ino !== ino) process.exit(1);
+  }, ORPHAN_CHECK_MS).unref();
 }
 
 try {

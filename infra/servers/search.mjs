@@ -7,7 +7,7 @@ export function pathFolders() {
 }
 
 /**
- * Where packages put servers, often off the PATH.
+ * Where packages put programs, often off the PATH.
  * @param {string} root `/`, or a folder that packages were installed into.
  * @returns {string[]}
  */
@@ -20,7 +20,8 @@ export function usualFolders(root) {
       ...children(join(root, homebrew, "opt"), /^postgresql/),
     ]),
   ];
-  return [...[root, ...versioned].map((prefix) => join(prefix, "bin")), join(root, "usr/sbin"), join(root, "usr/bin")];
+  const flat = ["usr/sbin", "usr/bin", "usr/libexec/docker/cli-plugins"].map((folder) => join(root, folder));
+  return [...[root, ...versioned].map((prefix) => join(prefix, "bin")), ...flat];
 }
 
 /**
