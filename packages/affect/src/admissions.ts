@@ -89,15 +89,17 @@ export class Admissions {
     if (outcome === "harmed") this.#proofs.deleteWhere((proof) => areAlike(proof.marks, felt.marks));
     const marks = riskyMarks(felt);
     if (outcome !== "succeeded" || marks.length === 0) return;
-    // A second proof would start the soak again.
-    if (!this.#proofOf(marks, at, policy)) this.#proofs.set(keyOfStep(felt), { agent, tool, marks, at });
+    if (!this.#isProven(marks, agent, at, policy)) this.#proofs.set(keyOfStep(felt), { agent, tool, marks, at });
   }
 
-  #proofOf(marks: Mark[], now: number, { affect }: Policy): Slot | undefined {
-    for (const proof of this.#proofs.values()) {
-      if (now < proof.at + affect.goingFirst.provenFor && covers(proof.marks, marks)) return proof;
-    }
-    return undefined;
+  /** An agent doesn't wait out the soak of its own proof. */
+  #isProven(marks: Mark[], agent: string, now: number, { affect: { goingFirst } }: Policy): boolean {
+    return [...this.#proofs.values()].some(
+      (proof) =>
+        now < proof.at + goingFirst.provenFor &&
+        (now >= proof.at + goingFirst.soak || proof.agent === agent) &&
+        covers(proof.marks, marks),
+    );
   }
 
   #othersAtWork(agent: string, now: number, policy: Policy): Slot[] {
@@ -122,8 +124,7 @@ export class Admissions {
     const { agents, soak } = policy.affect.goingFirst;
     const marks = riskyMarks(footprint);
     if (!policy.affect.enabled || marks.length === 0) return { kind: "go" };
-    const proof = this.#proofOf(marks, now, policy);
-    if (proof && (now >= proof.at + soak || proof.agent === footprint.agent)) return { kind: "go" };
+    if (this.#isProven(marks, footprint.agent, now, policy)) return { kind: "go" };
 
     const soaking = [...this.#proofs.values()].filter(({ at }) => now < at + soak);
     const live = [...this.#slots.values()].filter((slot) => isLive(slot, now, policy));

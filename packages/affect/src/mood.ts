@@ -115,6 +115,7 @@ export class Mood {
       approved,
       stimulus: stimulusOf(experience),
       ...(doubtful && { doubtful }),
+      ...(outcome === "harmed" && experience.by !== undefined && { late: true }),
       ...(temperament && { temperament }),
     };
     const events: NewEvent[] = [{ type: "affect.felt", data: felt }];

@@ -4,7 +4,7 @@ import type { CountedSignal } from "./breaker-reason.ts";
 import { type Circuit, circuitsOf } from "./circuit.ts";
 
 /** A claim, which has no outcome yet, or an outcome. */
-export type Observation = Footprint & Partial<Pick<Felt, "outcome" | "doubtful">>;
+export type Observation = Footprint & Partial<Pick<Felt, "outcome" | "doubtful" | "late">>;
 
 export type CountedCircuit = Circuit & { signal: CountedSignal };
 
@@ -19,9 +19,10 @@ export interface Hit {
 /** It takes this many agents to open a breaker that stops others, so a noisy one stops only itself. */
 const witnesses: Record<BreakerScope, number> = { agent: 1, resource: 2, tool: 3, fleet: 3 };
 
-function signalsOf({ outcome, doubtful, marks }: Observation): CountedSignal[] {
+function signalsOf({ outcome, doubtful, late, marks }: Observation): CountedSignal[] {
   if (outcome === "exhausted") return ["budget"];
   if (marks.length === 0 || outcome === "denied") return [];
+  if (late) return ["errors"];
   const signals: CountedSignal[] = doubtful ? ["doubt"] : [];
   if (outcome !== "rejected") signals.push("burst", "repairs");
   if (outcome === "failed" || outcome === "harmed") signals.push("errors", "loop");

@@ -42,6 +42,8 @@ export const affectEvents = {
     approved: z.boolean(),
     stimulus: costSchema,
     doubtful: z.boolean().optional(),
+    /** The harm was reported by a person, perhaps long after the step. */
+    late: z.boolean().optional(),
     temperament: temperamentSchema.optional(),
   }),
   /** A bid for a slot. Its place in the log decides whether it gets one. */
