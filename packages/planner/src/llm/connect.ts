@@ -1,0 +1,36 @@
+import type { LanguageModelV3 } from "@ai-sdk/provider";
+import type { Model } from "@qualm/core";
+import { type Env, providers } from "../model-from.ts";
+import { PlannerError } from "./planner-error.ts";
+
+export interface Connection {
+  languageModel: LanguageModelV3;
+  url: string;
+  keyVariable: string;
+  key: string | undefined;
+}
+
+// A redirect would carry the key and the prompt to a host that nobody configured.
+const fetchWithoutRedirects: typeof fetch = (input, init) => fetch(input, { ...init, redirect: "manual" });
+
+export async function connect(model: Model, env: Env): Promise<Connection> {
+  const defaults = providers[model.provider];
+  const keyVariable = model.apiKeyEnv ?? defaults.keyVariable;
+  const key = env[keyVariable]?.trim() || undefined;
+  const givenUrl = model.baseUrl ?? env[defaults.urlVariable];
+  if (!key && (model.apiKeyEnv || !givenUrl)) {
+    throw new PlannerError(`The model ${model.name} needs its key in ${keyVariable}, which is not set.`, 0);
+  }
+  const url = (givenUrl || defaults.url).replace(/\/+$/, "");
+  const connection = { url, keyVariable, key };
+  if (model.provider === "anthropic") {
+    const { createAnthropic } = await import("@ai-sdk/anthropic");
+    // Anthropic's own clients take the URL without its version, and the AI SDK takes it with.
+    const baseURL = url.endsWith("/v1") ? url : `${url}/v1`;
+    const provider = createAnthropic({ baseURL, apiKey: key ?? "", fetch: fetchWithoutRedirects });
+    return { ...connection, languageModel: provider(model.name) };
+  }
+  const { createOpenAICompatible } = await import("@ai-sdk/openai-compatible");
+  const provider = createOpenAICompatible({ name: "qualm", baseURL: url, apiKey: key, fetch: fetchWithoutRedirects });
+  return { ...connection, languageModel: provider(model.name) };
+}

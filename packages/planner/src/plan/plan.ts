@@ -1,0 +1,48 @@
+import type { Step, ToolSpec } from "@qualm/core";
+import { z } from "zod";
+import { readingGuides } from "../document/expectation.ts";
+import { errorFrom, under } from "../document/fault.ts";
+import { readDocument } from "../document/read-document.ts";
+import { type Validated, validate } from "../document/validate.ts";
+import { checkSteps } from "./check-steps.ts";
+import { readingGuide, writtenPlanSchema } from "./written-plan.ts";
+
+export interface Plan {
+  name?: string;
+  agent?: string;
+  workspace?: string;
+  steps: Step[];
+}
+
+/** Reads a plan file, and checks all that can be checked before a step runs. Throws `InputError`. */
+export function readPlan(text: string, file: string, tools: readonly ToolSpec[]): Plan {
+  return readDocument(text, file, planSchema(tools)).value;
+}
+
+/** The same checks, for a plan that is given as a value. */
+export function checkPlan(value: unknown, tools: readonly ToolSpec[]): Plan {
+  const result = validatePlan(value, tools);
+  if (result.faults) throw errorFrom(result.faults);
+  return result.value;
+}
+
+/** A plan as a part of a larger document, such as a fleet file. */
+export function planSchema(tools: readonly ToolSpec[]): z.ZodType<Plan> {
+  const schema = z.unknown().transform((value, context) => {
+    const result = validatePlan(value, tools);
+    if (!result.faults) return result.value;
+    for (const { path, message } of result.faults) context.addIssue({ code: "custom", path, message });
+    return z.NEVER;
+  });
+  readingGuides.set(schema, () => readingGuide(tools));
+  return schema;
+}
+
+function validatePlan(value: unknown, tools: readonly ToolSpec[]): Validated<Plan> {
+  if (Array.isArray(value)) return { faults: [{ path: [], message: 'put this list under the key "steps"' }] };
+  const outline = validate(writtenPlanSchema, value);
+  if (outline.faults) return outline;
+  const { description: _forReaders, ...plan } = outline.value;
+  const { steps, faults } = checkSteps(plan.steps, tools);
+  return faults.length > 0 ? { faults: under(["steps"], faults) } : { value: { ...plan, steps } };
+}
