@@ -5,4 +5,4 @@ export { checkArgs, unknownTool } from "./plan/check-args.ts";
 export { expectationHolds, stepConditionHolds } from "./plan/conditions.ts";
 export { checkPlan, type Plan, planSchema, readPlan } from "./plan/plan.ts";
 export { referencedSteps } from "./plan/referenced-steps.ts";
-export { fillIn, type StepResults } from "./plan/references.ts";
+export { fillIn, type StepResults, withoutReferences } from "./plan/references.ts";

@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { looseName } from "./node.ts";
 
 type Schema = z.core.$ZodType;
 
@@ -7,10 +6,9 @@ type Schema = z.core.$ZodType;
 export interface Expectation {
   /** Zod's names for the types: `string`, `number`, `boolean`, `null`; `any` where it doesn't say. */
   types: Set<string>;
-  /** The values of enums and literals, by their loose names. */
-  choices: Map<string, string>;
-  /** Known keys, by their loose names. */
-  keys: Map<string, string>;
+  /** The texts that enums and literals allow. */
+  choices: Set<string>;
+  keys: Set<string>;
   fields: Map<string, Schema[]>;
   /** The values under keys that aren't known. */
   rest: Schema[];
@@ -29,7 +27,7 @@ const known = new WeakMap<object, Expectation>();
 export function expectationOf(schemas: Schema | readonly Schema[]): Expectation {
   let expectation = known.get(schemas);
   if (expectation) return expectation;
-  expectation = { types: new Set(), choices: new Map(), keys: new Map(), fields: new Map(), rest: [], items: [] };
+  expectation = { types: new Set(), choices: new Set(), keys: new Set(), fields: new Map(), rest: [], items: [] };
   const alternatives = [schemas].flat();
   for (const schema of alternatives.length > 0 ? alternatives : [anything]) gather(schema, expectation);
   known.set(schemas, expectation);
@@ -71,8 +69,8 @@ function gather(schema: Schema, into: Expectation): void {
     case "enum":
     case "literal":
       for (const value of schema._zod.values ?? []) {
-        into.types.add(value === null ? "null" : typeof value);
-        if (typeof value === "string") into.choices.set(looseName(value), value);
+        if (typeof value === "string") into.choices.add(value);
+        else into.types.add(value === null ? "null" : typeof value);
       }
       break;
     default:
@@ -81,6 +79,6 @@ function gather(schema: Schema, into: Expectation): void {
 }
 
 function addField(key: string, schema: Schema, into: Expectation): void {
-  into.keys.set(looseName(key), key);
+  into.keys.add(key);
   into.fields.set(key, [...(into.fields.get(key) ?? []), schema]);
 }

@@ -2,7 +2,7 @@ import type { Json, JsonObject, JsonPath } from "@qualm/core";
 import { type Expectation, expectationOf } from "./expectation.ts";
 import { type Fault, quote } from "./fault.ts";
 import { mostFaultsShown, mostNesting, tooDeep } from "./limits.ts";
-import { looseName, type Mapping, type Node } from "./node.ts";
+import { entryNamed, knownSpelling, type Mapping, type Node } from "./node.ts";
 import { readScalar } from "./scalar.ts";
 
 /** Turns a document into the JSON that its schema expects: known keys in their own spelling, bare words typed. */
@@ -26,7 +26,7 @@ export function interpret(node: Node, expected: Expectation, faults: Fault[], pa
 function interpretMapping(node: Mapping, expected: Expectation, faults: Fault[], path: JsonPath): JsonObject {
   const values = new Map<string, Json>();
   for (const entry of node.entries) {
-    const key = expected.fields.has(entry.key) ? entry.key : (expected.keys.get(looseName(entry.key)) ?? entry.key);
+    const key = knownSpelling(entry.key, expected.keys);
     const field = expected.fields.get(key);
     const inner = expectationOf(field ?? expected.rest);
     if (values.has(key)) {
@@ -44,9 +44,9 @@ function interpretMapping(node: Mapping, expected: Expectation, faults: Fault[],
 function narrow(node: Mapping, expected: Expectation): Expectation {
   if (!expected.tagged) return expected;
   const { key, options } = expected.tagged;
-  const tag = node.entries.find((entry) => looseName(entry.key) === looseName(key))?.value;
+  const tag = entryNamed(node, key)?.value;
   if (tag?.kind !== "scalar") return expected;
-  const name = looseName(tag.text);
+  const name = knownSpelling(tag.text, expectationOf(expected.fields.get(key) ?? []).choices);
   const picks = (option: Expectation): boolean => expectationOf(option.fields.get(key) ?? []).choices.has(name);
   return options.map(expectationOf).find(picks) ?? expected;
 }

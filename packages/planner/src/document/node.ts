@@ -30,8 +30,23 @@ export interface Entry {
 }
 
 /** The form that all spellings of a name share: `quotaMegabytes`, `quota_megabytes`, `Quota-Megabytes`. */
-export function looseName(name: string): string {
-  return name.toLowerCase().replace(/[-_\s]/g, "");
+function looseName(name: string): string {
+  return name
+    .trim()
+    .toLowerCase()
+    .replace(/(?<=\w)[-_ ](?=\w)/g, "");
+}
+
+/** The known name that `written` stands for, or else `written` itself. */
+export function knownSpelling(written: string, known: ReadonlySet<string>): string {
+  if (known.size === 0 || known.has(written)) return written;
+  const loose = looseName(written);
+  const [match, rival] = [...known].filter((name) => looseName(name) === loose);
+  return rival === undefined ? (match ?? written) : written;
+}
+
+export function entryNamed({ entries }: Mapping, name: string): Entry | undefined {
+  return entries.find(({ key }) => key === name) ?? entries.find(({ key }) => looseName(key) === looseName(name));
 }
 
 /** Where the value at `path` is written or, if it is missing, the nearest thing round it. */
@@ -41,8 +56,6 @@ export function offsetOf(node: Node, [first, ...rest]: JsonPath, offset = node.o
     const item = node.items[Number(first)];
     return item ? offsetOf(item, rest) : offset;
   }
-  const entry =
-    node.entries.find(({ key }) => key === first) ??
-    node.entries.find(({ key }) => looseName(key) === looseName(`${first}`));
+  const entry = entryNamed(node, `${first}`);
   return entry ? offsetOf(entry.value, rest, entry.offset) : offset;
 }

@@ -1,26 +1,8 @@
-import {
-  EVENT_ID,
-  type Event,
-  getScalarValue,
-  parseEvents,
-  SCALAR_STYLE,
-  type ScalarEvent,
-  YAMLException,
-} from "js-yaml";
+import { EVENT_ID, type Event, getScalarValue, SCALAR_STYLE, type ScalarEvent } from "js-yaml";
 import { quote } from "./fault.ts";
-import { mostDocumentBytes, mostNesting, mostValues, tooDeep } from "./limits.ts";
+import { mostDocumentBytes, mostValues } from "./limits.ts";
 import type { Entry, Node, Scalar } from "./node.ts";
-
-export class SyntaxFault extends Error {
-  readonly offset: number;
-
-  constructor(offset: number, message: string) {
-    super(message);
-    this.offset = offset;
-  }
-}
-
-const jsonLiteral = /^(?:true|false|null|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][-+]?\d+)?)$/;
+import { eventsOf, jsonFault, SyntaxFault } from "./syntax.ts";
 
 /** The one document in a text. JSON is YAML with stricter scalars, so one parser gives positions for both. */
 export function parseDocument(text: string, isJson: boolean): Node {
@@ -32,26 +14,6 @@ export function parseDocument(text: string, isJson: boolean): Node {
 
 function isBlank(node: Node): boolean {
   return node.kind === "scalar" && node.text === "";
-}
-
-function eventsOf(text: string, isJson: boolean): Event[] {
-  try {
-    // The parser counts a level or two more than there are, so the exact limit is applied later.
-    return parseEvents(text, { maxDepth: mostNesting * 2 });
-  } catch (error) {
-    if (!(error instanceof YAMLException)) throw error;
-    const offset = error.mark?.position ?? 0;
-    if (error.reason.includes("maxDepth")) throw new SyntaxFault(offset, tooDeep);
-    const fix = isJson ? "check the commas, quotes and brackets up to here" : yamlFix(text, offset);
-    throw new SyntaxFault(offset, `not valid ${isJson ? "JSON" : "YAML"}: ${error.reason}; ${fix}`);
-  }
-}
-
-function yamlFix(text: string, offset: number): string {
-  const [line = ""] = text.slice(text.lastIndexOf("\n", offset - 1) + 1).split("\n", 1);
-  if (/^ *\t/.test(line)) return "indent with spaces, not tabs";
-  if (line.includes("${")) return "inside { } or [ ], put quotes round a value that holds ${";
-  return 'check the indentation, quotes and brackets up to here, and put quotes round text that holds ": "';
 }
 
 class TreeBuilder {
@@ -115,12 +77,9 @@ class TreeBuilder {
     const text = getScalarValue(this.#text, event);
     const isBare = event.style === SCALAR_STYLE.PLAIN && !isTaggedText;
     if (!this.#isJson) return { kind: "scalar", offset, text, style: isBare ? "bare" : "text" };
-    const isValid = isBare
-      ? jsonLiteral.test(text)
-      : event.style === SCALAR_STYLE.DOUBLE_QUOTED && !this.#text.slice(offset, event.valueEnd).includes("\n");
-    if (isValid) return { kind: "scalar", offset, text, style: isBare ? "literal" : "text" };
-    const fault = text === "" ? "a value is missing" : `${quote(text)} must be in double quotes, on one line`;
-    throw new SyntaxFault(offset, `not valid JSON: ${fault}`);
+    const fault = jsonFault(this.#text.slice(event.valueStart, event.valueEnd), event.style);
+    if (fault) throw new SyntaxFault(offset, `not valid JSON: ${fault}`);
+    return { kind: "scalar", offset, text, style: isBare ? "literal" : "text" };
   }
 
   #alias(name: string, offset: number): Node {
@@ -138,7 +97,7 @@ class TreeBuilder {
     this.#characters += characters;
     if (this.#values <= mostValues && this.#characters <= mostDocumentBytes) return;
     const limits = `${mostValues} values or ${mostDocumentBytes} characters`;
-    throw new SyntaxFault(offset, `with its aliases expanded, the file passes the limit of ${limits}`);
+    throw new SyntaxFault(offset, `the file passes the limit of ${limits}, with any aliases expanded`);
   }
 }
 

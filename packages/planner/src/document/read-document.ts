@@ -6,7 +6,8 @@ import { errorFrom, type Fault } from "./fault.ts";
 import { interpret } from "./interpret.ts";
 import { mostDocumentBytes, tooLarge } from "./limits.ts";
 import { type Node, offsetOf } from "./node.ts";
-import { parseDocument, SyntaxFault } from "./parse.ts";
+import { parseDocument } from "./parse.ts";
+import { SyntaxFault } from "./syntax.ts";
 import { validate } from "./validate.ts";
 
 export interface Document<T> {

@@ -1,27 +1,34 @@
 import type { Json } from "@qualm/core";
 import { CORE_SCHEMA } from "js-yaml";
 import type { Expectation } from "./expectation.ts";
-import { looseName, type Scalar } from "./node.ts";
+import { knownSpelling, type Scalar } from "./node.ts";
 
 export type Reading = { value: Json; doubt?: undefined } | { value?: undefined; doubt: string };
 
+const quotedLiteral = /^(?:true|false|-?\d+(?:\.\d+)?)$/;
 const switches = new Map(Object.entries({ true: true, yes: true, on: true, false: false, no: false, off: false }));
 
 /** What a scalar means where it stands: `no` is false for a switch, and the word itself for a name. */
 export function readScalar({ text, style }: Scalar, { types, choices }: Expectation): Reading {
   const accepts = (type: string): boolean => types.has(type) || types.has("any");
-  const asText = { value: choices.size > 0 && !types.has("any") ? (choices.get(looseName(text)) ?? text) : text };
-  if (style === "text") return asText;
+  const acceptsText = accepts("string") || choices.size > 0;
+  const asText = { value: accepts("string") ? text : knownSpelling(text, choices) };
+  // A quoted "2" or "true" means one thing only, where text is of no use.
+  if (style === "text" && (acceptsText || !quotedLiteral.test(text))) return asText;
 
+  const wantsScalar = choices.size > 0 || ["string", "number", "boolean"].some((type) => types.has(type));
+  if (text === "" && wantsScalar && !accepts("null")) {
+    return { doubt: "has no value; add one, in quotes if it is empty or starts with #, or remove the line" };
+  }
   const typed = CORE_SCHEMA.resolveImplicitScalarTag(text).value as Json;
   if (typed === null) {
     const mayBeHome = text === "~" && types.has("string");
     return mayBeHome ? { doubt: 'a bare ~ means "no value" in YAML; write "~" in quotes, or null' } : { value: null };
   }
   if (typeof typed === "string") {
-    return accepts("string") || !types.has("boolean") ? asText : { value: switches.get(text.toLowerCase()) ?? text };
+    return acceptsText || !types.has("boolean") ? asText : { value: switches.get(text.toLowerCase()) ?? text };
   }
-  if (!accepts(typeof typed)) return accepts("string") ? asText : { value: typed };
+  if (!accepts(typeof typed)) return acceptsText ? asText : { value: typed };
   if (typeof typed !== "number") return { value: typed };
 
   const isInexact = !Number.isFinite(typed) || (/^[-+]?\d+$/.test(text) && !Number.isSafeInteger(typed));

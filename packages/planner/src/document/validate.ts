@@ -60,6 +60,8 @@ function explain(issue: z.core.$ZodRawIssue): string | undefined {
       if (issue.input === undefined) return `missing; add one of: ${choices.join(", ")}`;
       return `can't be ${describe(issue.input)}; ${suggest(String(issue.input), choices)}`;
     }
+    case "too_small":
+      return issue.input === "" ? "can't be empty" : undefined;
     default:
       return undefined;
   }

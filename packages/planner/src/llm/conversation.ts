@@ -77,6 +77,8 @@ export async function ask<T>(question: Question<T>): Promise<{ value: T; tokens:
       text: content
         .flatMap((part) => (part.type === "text" ? part.text : []))
         .join("")
+        // Local reasoning models leave their thoughts in the text.
+        .replace(/^\s*<think>.*?<\/think>/s, "")
         .trim(),
       calls: content.filter((part) => part.type === "tool-call"),
     };

@@ -1,4 +1,5 @@
 import type { Action, JsonPath, Step, ToolSpec } from "@qualm/core";
+import { expectationOf } from "../document/expectation.ts";
 import { type Fault, quote, suggest, under } from "../document/fault.ts";
 import { mostFaultsShown } from "../document/limits.ts";
 import { validate } from "../document/validate.ts";
@@ -24,7 +25,12 @@ export function checkSteps(
     if (faults.length > mostFaultsShown) break;
     const result = validate(writtenStepSchema, item);
     if (result.faults) {
-      faults.push(...under([index], result.faults));
+      faults.push(
+        ...under(
+          [index],
+          result.faults.map((fault) => withArgumentAdvice(fault, tools)),
+        ),
+      );
       // Later steps that name this one are not at fault.
       scope.ids.add(String((item as Partial<Step> | null)?.id ?? index + 1));
       continue;
@@ -34,6 +40,14 @@ export function checkSteps(
     steps.push(step);
   }
   return { steps: faults.length > 0 ? [] : steps.map(needingWhatItUses), faults };
+}
+
+/** An argument written beside `tool` is the commonest slip, and the nearest key of a step is no help with it. */
+function withArgumentAdvice(fault: Fault, tools: readonly ToolSpec[]): Fault {
+  const key = `${fault.path.at(-1)}`;
+  const isArgument =
+    fault.kind === "unrecognized_keys" && tools.some(({ schema }) => expectationOf(schema).keys.has(key));
+  return isArgument ? { ...fault, message: `${quote(key)} is an argument; put it under "args"` } : fault;
 }
 
 /** A step that runs beside others must still wait for those whose results it uses. */

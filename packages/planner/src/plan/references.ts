@@ -33,20 +33,32 @@ export function mayRefer(value: Json | undefined): boolean {
   return typeof value === "object" && value !== null && Object.values(value).some(mayRefer);
 }
 
-/** The action with earlier results in place of its references. What a result holds is never read as a reference. */
-export function fillIn(action: Action, results: StepResults): Action {
+/**
+ * The action with earlier results in place of its references. What a result holds is never read as a reference.
+ * `standIns` has, for a step that has not run yet, the text to put in place of every reference to it.
+ */
+export function fillIn(action: Action, results: StepResults, standIns: Record<string, string> = {}): Action {
   if (!mayRefer(action.args)) return action;
+  const resolve = (reference: Reference): Json =>
+    Object.hasOwn(standIns, reference.step) ? `${standIns[reference.step]}` : lookUp(reference, results);
   const args = mapStrings(action.args, (text, path) => {
     const [first] = referencesIn(text);
-    if (first?.text === text) return lookUp(first, results);
+    if (first?.text === text) return resolve(first);
     return text.replace(marks, (whole: string, escaped: string, rest: string | undefined) => {
       const reference = referenceOf(whole, escaped, rest);
       if (!reference) return whole.slice(1);
-      const value = lookUp(reference, results);
+      const value = resolve(reference);
       const filling = typeof value === "string" ? value : JSON.stringify(value);
       return path.at(-1) === "url" ? urlPart(filling, reference) : filling;
     });
   });
+  return { tool: action.tool, args: args as JsonObject };
+}
+
+/** For an action that doesn't come from a plan: `fillIn` gives it back exactly, whatever its text looks like. */
+export function withoutReferences(action: Action): Action {
+  if (!mayRefer(action.args)) return action;
+  const args = mapStrings(action.args, (text) => text.replace(marks, (mark) => `$${mark}`));
   return { tool: action.tool, args: args as JsonObject };
 }
 
