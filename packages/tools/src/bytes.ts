@@ -4,3 +4,6 @@ import { isUtf8 } from "node:buffer";
 export function textOrBase64(bytes: Buffer): string | { base64: string } {
   return isUtf8(bytes) ? bytes.toString("utf8") : { base64: bytes.toString("base64") };
 }
+
+/** The most that is kept of one file or one output stream. */
+export const mostOutputBytes = 32 << 20;

@@ -1,0 +1,35 @@
+import type { Json, RunContext } from "@qualm/core";
+import { type Change, isTouch, sealAlone, unseal } from "./capture.ts";
+import { changesSince, type Snapshot } from "./snapshot.ts";
+import { noteTwins } from "./twins.ts";
+import type { Skip } from "./walk.ts";
+
+/** The snapshot inside a logged capture, if it has one. */
+function snapshotIn(logged: Json | undefined, home: string): Snapshot | undefined {
+  const capture = logged === undefined ? undefined : unseal(logged, home);
+  return capture?.watch && { changes: capture.changes, watch: capture.watch };
+}
+
+/** The step's snapshot, taken again if someone changed the files while it was being logged. */
+export async function freshSnapshot(
+  context: RunContext,
+  skip: Skip,
+  capture: () => Promise<Json>,
+): Promise<Snapshot | undefined> {
+  const snapshot = snapshotIn(context.capture, context.home);
+  if (!snapshot || (await changesSince(snapshot, skip)).every(isTouch)) return snapshot;
+  const again = await capture();
+  await context.record(again);
+  return snapshotIn(again, context.home);
+}
+
+/** What a step that acted on the real files changed, and its final capture. */
+export async function settle(
+  snapshot: Snapshot,
+  skip: Skip,
+  context: RunContext,
+): Promise<{ changes: Change[]; capture: Json }> {
+  const changes = await changesSince(snapshot, skip);
+  noteTwins(changes, context);
+  return { changes, capture: await sealAlone({ changes }, context) };
+}

@@ -1,0 +1,16 @@
+import type { Tool } from "@qualm/core";
+import { deleteTool } from "./fs/delete.ts";
+import { moveTool } from "./fs/move.ts";
+import { listTool, readTool } from "./fs/read.ts";
+import { writeTool } from "./fs/write.ts";
+import { shellTool } from "./shell/tool.ts";
+
+export { textOrBase64 } from "./bytes.ts";
+export { type Collected, type Collection, collectGarbage } from "./capture/garbage.ts";
+export { confinementAvailable } from "./confinement/available.ts";
+export type { ShellArgs } from "./shell/arguments.ts";
+export type { ShellOutput } from "./shell/outcome.ts";
+export { type Rehearsal, rehearse } from "./shell/rehearse.ts";
+export { deleteTool, listTool, moveTool, readTool, shellTool, writeTool };
+
+export const builtInTools: Tool[] = [readTool, listTool, writeTool, moveTool, deleteTool, shellTool];

@@ -1,0 +1,42 @@
+import { resolve } from "node:path";
+import type { Place } from "@qualm/core";
+import { z } from "zod";
+import { resolveLinks } from "../capture/names.ts";
+import type { Command } from "../confinement/execute.ts";
+import { pathSchema, textSchema } from "../fs/paths.ts";
+
+export const shellSchema = z.strictObject({
+  command: textSchema.min(1).describe("A bash script. Whatever it leaves running in the background ends with it."),
+  cwd: pathSchema.optional().describe("The folder to run in, relative to the workspace. Default: the workspace."),
+  env: z
+    .record(z.string().regex(/^[A-Za-z_]\w*$/, "is not a variable name"), textSchema)
+    .optional()
+    .describe(
+      'Further variables. Pass values here and use them as "$NAME", rather than pasting them into the command.',
+    ),
+  stdin: z.string().optional().describe("Standard input. Default: none."),
+  network: z
+    .boolean()
+    .optional()
+    .describe(
+      "Scripts and programs reach only a private loopback. Set this if one needs the network; a person is asked.",
+    ),
+  writes: z
+    .array(pathSchema)
+    .max(100)
+    .optional()
+    .describe(
+      "Scripts and programs write only in the workspace and temp folders. List other paths; a person is asked.",
+    ),
+});
+export type ShellArgs = z.infer<typeof shellSchema>;
+
+export function cwdOf({ cwd }: ShellArgs, { workspace }: Place): string {
+  return cwd === undefined ? workspace : resolveLinks(resolve(workspace, cwd));
+}
+
+export function commandOf(args: ShellArgs, place: Place): Command {
+  // Otherwise `git status` rewrites the index, and a read becomes a change.
+  const env = { GIT_OPTIONAL_LOCKS: "0", ...place.env, ...args.env };
+  return { text: args.command, cwd: cwdOf(args, place), env, stdin: args.stdin };
+}

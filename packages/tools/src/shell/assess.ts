@@ -1,0 +1,52 @@
+import { resolve } from "node:path";
+import { type AssessContext, type Assessment, type Effect, hasTag, isChange, type Place, pathOf } from "@qualm/core";
+import { analyseShell, fileEffect } from "@qualm/effects";
+import { statOf } from "../capture/entry.ts";
+import { confinementAvailable } from "../confinement/available.ts";
+import { priceFiles } from "../pricing/price.ts";
+import { cwdOf, type ShellArgs } from "./arguments.ts";
+
+export type Analysis = ReturnType<typeof analyseShell>;
+
+const openNetwork: Effect = {
+  verb: "send",
+  resource: "network://any",
+  recovery: "impossible",
+  harm: { exposure: 0.5, messages: 0.5 },
+  note: "lets code that Qualm can't read use the network",
+};
+
+export function isConfined({ policy }: Place): boolean {
+  return policy.files.confinement && confinementAvailable();
+}
+
+export function isUnreadable(effect: Effect): boolean {
+  return hasTag(effect, "unreadable");
+}
+
+/** A change to something other than a local file, or one that nothing is known of. */
+export function reachesBeyondFiles(effect: Effect): boolean {
+  if (!isChange(effect) || effect.recovery === "none-needed" || isUnreadable(effect)) return false;
+  return effect.resource !== openNetwork.resource && (effect.verb === "unknown" || !pathOf(effect.resource));
+}
+
+/** A command has one network for all its parts, so unreadable code shares what a readable neighbour needs. */
+function networkEffects(args: ShellArgs, { effects, needsNetwork, caches }: Analysis): Effect[] {
+  if (!effects.some(isUnreadable)) return [];
+  if (args.network) return [openNetwork];
+  // A package manager, known by its cache, runs packages' own scripts with the network open in any case.
+  if (!needsNetwork || caches.length > 0) return [];
+  return [{ ...openNetwork, alternative: "Run the part that needs the network as a step of its own." }];
+}
+
+export function assessShell(args: ShellArgs, context: AssessContext): Assessment {
+  const analysis = analyseShell(args.command, context, { cwd: cwdOf(args, context), env: args.env });
+  const declared = (args.writes ?? []).map((path) =>
+    fileEffect("modify", path, context, { partial: statOf(resolve(context.workspace, path))?.isDirectory() }),
+  );
+  const effects = priceFiles([...analysis.effects, ...declared, ...networkEffects(args, analysis)], context).map(
+    (effect): Effect =>
+      isUnreadable(effect) && isConfined(context) ? { ...effect, recovery: "snapshot", harm: { data: 0.5 } } : effect,
+  );
+  return { effects, pins: analysis.pins, idempotent: !effects.some(isChange), notes: analysis };
+}

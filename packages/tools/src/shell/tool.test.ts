@@ -1,0 +1,188 @@
+import { once } from "node:events";
+import { closeSync, existsSync, openSync, readFileSync, rmSync, writeSync } from "node:fs";
+import { type AddressInfo, createServer } from "node:net";
+import { join } from "node:path";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { opaque } from "../testing/actions.ts";
+import { isQuiet, perform, undo } from "../testing/step.ts";
+import { makeWorld, scratchFolder, stateOf } from "../testing/world.ts";
+import { rehearse } from "./rehearse.ts";
+
+async function listening(address: string | { port: 0; host: string }) {
+  const server = createServer((socket) => socket.end());
+  await once(server.listen(address), "listening");
+  onTestFinished(() => void server.close());
+  return server;
+}
+
+describe.each([
+  ["on a layer", {}],
+  ["without an overlay", { overlay: false }],
+])("unreadable code %s", (_, files) => {
+  test("can't change what lies outside the workspace", async () => {
+    const world = makeWorld("echo only > ../outside/ledger; ln -s ../outside shared", files);
+    const elsewhere = scratchFolder();
+    world.bash(`echo theirs > ${elsewhere}/data`);
+    await perform(world, opaque(`umount -l ..; rm shared/ledger ${elsewhere}/data; echo x > ~/new; echo x > inside`));
+    expect(world.bash(`cat shared/ledger ${elsewhere}/data inside; ls ~`)).toBe("only\ntheirs\nx\n");
+  });
+
+  test("can't see Qualm's files, even inside the workspace", async () => {
+    const base = makeWorld("mkdir .state; echo secret > .state/key; echo secret > policy.yaml", files);
+    const world = { ...base, home: join(base.workspace, ".state"), guarded: [join(base.workspace, "policy.yaml")] };
+    const { output } = await perform(
+      world,
+      opaque("umount .state; cat .state/key policy.yaml; rm -rf .state policy.yaml"),
+    );
+    expect(output).toMatchObject({ stdout: "" });
+    expect(world.read(".state/key") + world.read("policy.yaml")).toBe("secret\nsecret\n");
+  });
+
+  test("has a loopback of its own, and reaches the host's only if the call says so", async () => {
+    const world = makeWorld("", files);
+    const { port } = (await listening({ port: 0, host: "127.0.0.1" })).address() as AddressInfo;
+    await listening(join(world.outside, "socket"));
+    const connect = (to: string) => `require("net").connect(${to}, () => process.exit())`;
+    const serve = `require("net").createServer().listen(${port}, "127.0.0.1", () => ${connect(`${port}, "127.0.0.1"`)})`;
+    const node = async (code: string, more = {}) => (await perform(world, opaque(`node -e '${code}'`, more))).ok;
+    expect(await node(serve)).toBe(true);
+    expect(await node(connect(`${port}, "127.0.0.1"`))).toBe(false);
+    expect(await node(connect('"../outside/socket"'))).toBe(false);
+    expect(await node(connect(`${port}, "127.0.0.1"`), { network: true })).toBe(true);
+  });
+
+  test("can't plant a git hook unless the call names it", async () => {
+    const world = makeWorld("git init -q", files);
+    const [script, before] = ["echo x > .git/hooks/pre-commit; echo x > other", stateOf(world)];
+    expect((await perform(world, opaque(script))).error).toMatch(
+      /pre-commit, which would later run outside confinement/,
+    );
+    expect(stateOf(world)).toBe(before);
+    expect((await perform(world, opaque(script, { writes: [".git/hooks/pre-commit"] }))).ok).toBe(true);
+  });
+
+  test("writes outside once that is approved, and is captured even then", async () => {
+    const world = makeWorld("echo only > ../outside/ledger", files);
+    const { ok, capture } = await perform(world, opaque("rm ../outside/ledger", { writes: ["../outside"] }));
+    expect([ok, world.bash("ls ../outside")]).toEqual([true, ""]);
+    await undo(world, capture);
+    expect(world.read("../outside/ledger")).toBe("only\n");
+  });
+});
+
+describe.each([
+  ["confined", {}],
+  ["unconfined", { confinement: false }],
+])("a command that is %s", (_, files) => {
+  test("gets its input, folder and variables, and its output is kept whole", async () => {
+    const world = makeWorld("mkdir sub", files);
+    const command = String.raw`cat /dev/stdin; echo "$VALUE $PWD"; printf '\xff' > /dev/stderr; exit 3`;
+    expect(
+      await perform(world, ["shell", { command, cwd: "sub", stdin: "a\0", env: { VALUE: "it's $(x)" } }]),
+    ).toMatchObject({
+      ok: false,
+      output: { exitCode: 3, stdout: `a\0it's $(x) ${world.workspace}/sub\n`, stderr: { base64: "/w==" } },
+    });
+  });
+
+  test("stops with all its children when it is aborted", async () => {
+    const world = makeWorld("", files);
+    const name = `sleeper-${world.root.slice(-6)}`;
+    const sleepers = () =>
+      Number(
+        world.bash(`grep -lzx ${name} /proc/[0-9]*/cmdline 2>/dev/null | xargs -r grep -lz '^30$' 2>/dev/null | wc -l`),
+      );
+    const controller = new AbortController();
+    const script = `setsid bash -c 'exec -a ${name} sleep 30' & (exec -a ${name} sleep 30)`;
+    const step = perform(world, opaque(script), { signal: controller.signal });
+    await vi.waitUntil(() => sleepers() === 2, 10_000);
+    controller.abort(new Error("time is up"));
+    expect((await step).error).toBe("The command was stopped: time is up");
+    expect(sleepers()).toBe(0);
+  });
+
+  test("cleans a declared root, whose files stay open for writing", async () => {
+    const world = makeWorld("cd ../outside; seq 300000 > live.log; seq 300001 > old.log", (root) => ({
+      ...files,
+      writable: [join(root, "outside")],
+    }));
+    const kilobytes = () => Number.parseInt(world.bash("du -sk .."), 10);
+    const [before, writer] = [kilobytes(), openSync(join(world.outside, "live.log"), "a")];
+    const { ok, effects } = await perform(world, "rm ../outside/old.log; truncate -s 0 ../outside/live.log");
+    writeSync(writer, "next\n");
+    closeSync(writer);
+    expect([ok, isQuiet(effects), world.bash("cat ../outside/*")]).toEqual([true, true, "next\n"]);
+    expect(kilobytes()).toBeLessThan(before * 0.6);
+  });
+});
+
+test("a value too long for an argument, and output past the bound, are handled", async () => {
+  const world = makeWorld();
+  await perform(world, `cat > big <<'END'\n${"line\n".repeat(40_000)}END`);
+  expect(world.read("big")).toHaveLength(200_000);
+  const { output } = await perform(world, "head -c 33554442 /dev/zero");
+  expect((output as { droppedBytes: number }).droppedBytes).toBe(10);
+});
+
+test("an approved unknown command has the host, but not Qualm's files", async () => {
+  const world = makeWorld("mkdir ../state; echo secret > ../state/key");
+  const command = 'eval "$(base64 -d <<< "$(rev <<< "$HIDDEN")")"';
+  const hidden = [...Buffer.from("echo x > ../outside/new; cat ../sta*/key").toString("base64")].reverse().join("");
+  const { effects, output } = await perform(world, ["shell", { command, env: { HIDDEN: hidden } }]);
+  expect(isQuiet(effects)).toBe(false);
+  expect(output).toMatchObject({ stdout: "" });
+  expect(world.read("../outside/new")).toBe("x\n");
+});
+
+test("temp files last from step to step, and their maker may remove them", async () => {
+  const world = makeWorld();
+  const { output } = await perform(world, opaque('d=$(mktemp -d); echo x > "$d/a"; printf %s "$d"'));
+  const folder = (output as { stdout: string }).stdout;
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  expect(readFileSync(join(folder, "a"), "utf8")).toBe("x\n");
+  await perform(world, opaque(`rm -r ${folder}`));
+  expect(existsSync(folder)).toBe(false);
+});
+
+test("files that others hold open keep their inode, through a truncation and a rename", async () => {
+  const world = makeWorld("echo old > a.log; echo old > b.log");
+  const writers = ["a.log", "b.log"].map((name) => openSync(join(world.workspace, name), "a"));
+  await perform(world, opaque(": > a.log; mv b.log b.log.1"));
+  for (const writer of writers) {
+    writeSync(writer, "next\n");
+    closeSync(writer);
+  }
+  expect([world.read("a.log"), world.read("b.log.1")]).toEqual(["next\n", "old\nnext\n"]);
+});
+
+test("agents that work at once lose nothing, and undo only their own", async () => {
+  const world = makeWorld("mkdir out; : > shared");
+  const work = (name: string) => perform(world, opaque(`echo ${name} >> shared; sleep 0.2`));
+  await Promise.all([work("a"), work("b")]);
+  expect(world.bash("sort shared")).toBe("a\nb\n");
+
+  const [first] = await Promise.all(
+    ["a", "b"].map((name) => perform(world, opaque(`echo 1 > out/${name}; sleep 0.2`))),
+  );
+  await undo(world, first?.capture ?? null);
+  expect(world.bash("ls out")).toBe("b\n");
+});
+
+test("changes that don't fit the quota are not made", async () => {
+  const world = makeWorld("head -c 2000000 /dev/urandom > data", { quotaMegabytes: 1 });
+  expect(await perform(world, opaque("rm data"))).toMatchObject({
+    untouched: true,
+    error: expect.stringMatching(/quota/),
+  });
+  expect(world.bash("ls")).toBe("data\n");
+});
+
+test("a rehearsal shows the exact changes and makes none", async () => {
+  const world = makeWorld("echo old > a; echo gone > b");
+  const before = stateOf(world);
+  const { stdout, changes, diff } = await rehearse({ command: "echo new > a; rm b; touch c; cat a" }, world);
+  expect(stdout).toBe("new\n");
+  expect(changes.map(({ verb, path }) => `${verb} ${path.at(-1)}`)).toEqual(["modify a", "delete b", "create c"]);
+  expect(diff).toContain("-old\n+new\n");
+  expect([stateOf(world), existsSync(world.home)]).toEqual([before, false]);
+});
