@@ -11,6 +11,7 @@ export * from "./events/governance.ts";
 export * from "./events/run.ts";
 export * from "./events/trust.ts";
 export * from "./events/versions.ts";
+export * from "./fleet.ts";
 export * from "./gate/case.ts";
 export * from "./gate/compensation.ts";
 export * from "./gate/price.ts";

@@ -93,6 +93,12 @@ export class EventLog {
     return (await this.#newestIn(stream).select(["version", "hash"]).executeTakeFirst()) ?? emptyHead;
   }
 
+  async first(stream: string): Promise<LoggedEvent | undefined> {
+    const query = this.#queries.selectFrom("qualm_events").selectAll().where("stream", "=", stream);
+    const row = await query.where("version", "=", 1).executeTakeFirst();
+    return row && this.#toEvent(row);
+  }
+
   async last(stream: string): Promise<LoggedEvent | undefined> {
     const row = await this.#newestIn(stream).selectAll().executeTakeFirst();
     return row && this.#toEvent(row);
@@ -142,6 +148,11 @@ export class EventLog {
     const query = this.#queries.selectFrom("qualm_heads").select(["stream", "version"]).orderBy("stream");
     const heads = await (unlessEndingIn ? query.where("type", "!=", unlessEndingIn) : query).execute();
     return new Map(heads.map(({ stream, version }) => [stream, version]));
+  }
+
+  /** Tells this log from any other. */
+  async id(): Promise<string> {
+    return (await this.#queries.selectFrom("qualm_identity").select("id").executeTakeFirstOrThrow()).id;
   }
 
   async lastPosition(): Promise<number> {

@@ -51,10 +51,10 @@ export const runEvents = {
     steps: z.array(stepSchema),
     goal: z.object({ text: z.string(), model: modelSchema }).optional(),
     budget: budgetSchema,
-    /** The most that the run may call, whoever comes to drive it. */
-    tools: z.array(z.string()).optional(),
     /** A person approves the vetted plan before its first step. */
     review: z.boolean().optional(),
+    /** The agents that it acts for. Their limits bind it too. */
+    principals: z.array(z.string()).optional(),
     /** The runs that delegated this one, the root first. */
     ancestors: z.array(z.object({ run: z.string(), agent: z.string() })).optional(),
   }),
@@ -103,7 +103,8 @@ export const runEvents = {
   "step.reset": ofPart.extend({ reason: z.string(), restored: z.boolean(), until: z.number().optional() }),
   /** Later work that a forced undo is about to overwrite. */
   "step.displaced": ofStep.extend({ tool: z.string(), capture: jsonSchema }),
-  "step.undone": ofStep.extend({ restored: z.array(z.string()) }),
+  /** `partly`: its captures are restored, but it has other effects that last. */
+  "step.undone": ofStep.extend({ restored: z.array(z.string()), partly: z.boolean().optional() }),
 
   "approval.requested": ofApproval.extend({
     reasons: z.array(z.string()),
@@ -129,6 +130,8 @@ export const runEvents = {
   "run.failed": z.object({ reason: z.string() }),
   "run.undo_requested": z.object({
     by: z.string(),
+    /** A parent's rollback asks, so the bounds of automatic rollback hold. */
+    automatic: z.boolean().optional(),
     /** Only this step. */
     step: z.string().optional(),
     force: z.boolean().optional(),

@@ -42,7 +42,7 @@ export function evolveStep(state: RunState, event: TimedEvent): void {
       reset(stepOf(state, event.data.step), event);
       return;
     case "step.undone":
-      update(stepOf(state, event.data.step), { status: "undone", approval: undefined });
+      if (!event.data.partly) update(stepOf(state, event.data.step), { status: "undone", approval: undefined });
       return;
   }
 }

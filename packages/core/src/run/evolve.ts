@@ -11,7 +11,7 @@ export function initialState({ data, at }: TimedEvent<"run.started">): RunState 
     start: data,
     startedAt: at,
     agent: data.agent,
-    principals: data.ancestors?.map(({ agent }) => agent) ?? [],
+    principals: [...(data.principals ?? [])],
     steps: [],
     stepsById: new Map(),
     firstOpen: 0,
@@ -25,6 +25,7 @@ export function initialState({ data, at }: TimedEvent<"run.started">): RunState 
     hasReadSecrets: false,
     stamps: new Map(),
     paused: false,
+    endCount: 0,
   };
   addSteps(state, data.steps);
   return state;
@@ -62,6 +63,7 @@ export function evolve(state: RunState, event: TimedEvent): void {
       break;
     case "run.ended":
       state.end = event.data;
+      state.endCount++;
       state.undoing = undefined;
       break;
     default:

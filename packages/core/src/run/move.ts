@@ -42,10 +42,9 @@ export function openApprovals(state: RunState): Approval[] {
   return state.end || state.stopping ? [] : openSteps(state).flatMap((step) => step.approval ?? []);
 }
 
-/** A run is `waiting` when only a person can take it further. */
+/** A run is `waiting` when only a person, or a child run, can take it further. */
 export function statusOf(state: RunState, now: number): RunStatus {
   const move = nextMove(state, now);
   if (state.end && move.do === "done") return state.end.status;
-  if (move.do !== "wait" || move.until !== undefined) return "running";
-  return state.paused || !openSteps(state).some((step) => step.status === "suspended") ? "waiting" : "running";
+  return move.do === "wait" && move.until === undefined ? "waiting" : "running";
 }

@@ -103,6 +103,8 @@ export interface RunState {
   stopping?: { status: EndStatus; reason: string };
   undoing?: EventData<"run.undo_requested">;
   end?: EventData<"run.ended">;
+  /** Each undo ends the run anew. */
+  endCount: number;
 }
 
 const endedStatuses: readonly StepStatus[] = ["completed", "failed", "denied", "rejected", "skipped", "undone"];

@@ -23,6 +23,8 @@ export interface Tables {
   qualm_blobs: { hash: string; value: string };
   /** What a reader had made of the log at `position`. Any row can be deleted. */
   qualm_snapshots: { name: string; position: number; state: string };
+  /** One row, drawn when the log is created. */
+  qualm_identity: { id: string };
   qualm_migrations: { version: number };
 }
 

@@ -1,0 +1,202 @@
+import fc from "fast-check";
+import { sql } from "kysely";
+import { afterEach, describe, expect, it } from "vitest";
+import { openPostgres } from "../database/postgres.ts";
+import { openSqlite } from "../database/sqlite.ts";
+import { ConflictError, emptyHead, exportEvents, openLog, verifyExport, verifyLog } from "../index.ts";
+
+export const failed = (reason) => ({ type: "run.failed", data: { reason }, at: 1 });
+const finished = (output) => ({ type: "step.finished", data: { step: "1", part: "main", ok: true, output }, at: 1 });
+
+export async function collect(items) {
+  const all = [];
+  for await (const item of items) all.push(item);
+  return all;
+}
+
+/** What every database must do for the log. */
+export function describeLog(newLocation) {
+  const open = [];
+  afterEach(() => Promise.all(open.splice(0).map((close) => close())));
+
+  async function logAt(location, options = {}) {
+    const log = await openLog({ location, fetchKey: () => "a key", ...options });
+    open.push(() => log.close());
+    return log;
+  }
+  async function raw(location, statement) {
+    const { queries } = "url" in location ? openPostgres(location.url) : await openSqlite(location.path);
+    return (
+      await sql
+        .raw(statement)
+        .execute(queries)
+        .finally(() => queries.destroy())
+    ).rows;
+  }
+  const exportOf = async (log) => (await collect(exportEvents(log))).map((event) => JSON.stringify(event));
+
+  describe("appending", () => {
+    it("lets one of two writers with the same head win, and fails no one who shared the commit", async () => {
+      const log = await logAt(await newLocation());
+      const results = await Promise.allSettled(
+        ["a", "b", "a", "c"].map((stream, n) => log.append(stream, emptyHead, [failed(`${n}`), failed("x")])),
+      );
+      expect(results.map(({ status }) => status)).toEqual(["fulfilled", "fulfilled", "rejected", "fulfilled"]);
+      expect(results[2].reason).toBeInstanceOf(ConflictError);
+      expect((await collect(log.read("a"))).map(({ data }) => data.reason)).toEqual(["0", "x"]);
+    });
+
+    it("refuses an event that breaks its schema, and writes nothing", async () => {
+      const log = await logAt(await newLocation());
+      await expect(log.append("a", emptyHead, [failed("fine"), failed(7)])).rejects.toThrow("reason");
+      expect(await log.head("a")).toEqual(emptyHead);
+    });
+
+    it("is migrated once when several open it at the same moment", async () => {
+      const location = await newLocation();
+      const logs = await ("url" in location
+        ? Promise.all([1, 2, 3, 4].map(() => logAt(location)))
+        : [await logAt(location), await logAt(location)]);
+      expect(new Set(await Promise.all(logs.map((log) => log.id()))).size).toBe(1);
+    });
+
+    it("refuses a log or an event that a newer Qualm wrote", async () => {
+      const location = await newLocation();
+      const log = await logAt(location);
+      await log.append("a", emptyHead, [failed("x")]);
+      await raw(location, "update qualm_events set schema = 99");
+      await expect(collect(log.read("a"))).rejects.toThrow("newer Qualm");
+      await raw(location, "insert into qualm_migrations values (99)");
+      await expect(logAt(location)).rejects.toThrow("Upgrade");
+    });
+
+    it("gives a tailing reader every event once, while several writers overlap", async () => {
+      const location = await newLocation();
+      const [reader, ...writers] = [
+        await logAt(location),
+        await logAt(location),
+        await logAt(location),
+        await logAt(location),
+      ];
+      let isWriting = true;
+      const writing = Promise.all(
+        writers.map(async (writer, w) => {
+          let head = emptyHead;
+          for (let n = 0; n < 60; n++)
+            head = await writer.append(`s${w}`, head, Array(1 + ((n * 7) % 5) * w).fill(failed("x")));
+          return head.version;
+        }),
+      ).finally(() => {
+        isWriting = false;
+      });
+      const seen = [];
+      for (let position = 0, isLast = false; !isLast; await new Promise(setImmediate)) {
+        isLast = !isWriting;
+        for await (const event of reader.after(position, ["run.failed"])) {
+          seen.push(event.hash);
+          position = event.position;
+        }
+      }
+      expect(new Set(seen).size).toBe(seen.length);
+      expect(seen.length).toBe((await writing).reduce((sum, count) => sum + count));
+    });
+  });
+
+  describe("values", () => {
+    it("come back exactly, whatever they hold", async () => {
+      const log = await logAt(await newLocation());
+      const text = fc.oneof(
+        fc.string({ unit: fc.integer({ min: 0, max: 0xffff }).map((code) => String.fromCharCode(code)) }),
+        fc
+          .array(
+            fc.constantFrom(
+              "\0",
+              "\ud800",
+              "[redacted]",
+              " password=hunter2hunter2 ",
+              "x".repeat(9000),
+              "Bearer abcdefgh123 ",
+            ),
+          )
+          .map((parts) => parts.join("")),
+      );
+      let stream = 0;
+      await fc.assert(
+        fc.asyncProperty(
+          fc.dictionary(fc.constantFrom("a", "token", "blobs", "data"), fc.oneof(text, fc.array(text))),
+          async (output) => {
+            await log.append(`s${++stream}`, emptyHead, [finished(output)]);
+            expect(log.reveal(await log.last(`s${stream}`)).data.output).toEqual(output);
+          },
+        ),
+        { seed: 11, numRuns: 80 },
+      );
+      expect(await verifyLog(log)).toMatchObject({ ok: true, events: 80 });
+      expect(await verifyExport(await exportOf(log))).toMatchObject({ ok: true, events: 80 });
+    });
+
+    it("have their secrets encrypted at rest and redacted when read", async () => {
+      const location = await newLocation();
+      const log = await logAt(location, { knownSecrets: ["from-the-environment"] });
+      const secrets = ["from-the-environment", "s3cr3t-in-url", "named-by-its-field", "read-earlier-in-run"];
+      const output = {
+        long: `${"x".repeat(20_000)} from-the-environment`,
+        url: "postgres://app:s3cr3t-in-url@db/shop",
+        headers: { Authorization: "named-by-its-field" },
+        other: "read-earlier-in-run",
+      };
+      await log.append("a", emptyHead, [finished(output)], ["read-earlier-in-run"]);
+
+      const stored = JSON.stringify([
+        await raw(location, "select * from qualm_events"),
+        await raw(location, "select * from qualm_blobs"),
+        await exportOf(log),
+      ]);
+      for (const secret of secrets) expect(stored).not.toContain(secret);
+      expect((await log.last("a")).data.output.url).toBe("postgres://app:[redacted]@db/shop");
+      const stranger = await logAt(location, { fetchKey: () => "another key" });
+      await expect(async () => stranger.reveal(await stranger.last("a"))).rejects.toThrow("QUALM_KEY");
+    });
+  });
+
+  describe("verifying", () => {
+    async function filled() {
+      const location = await newLocation();
+      const log = await logAt(location);
+      await log.append("a", emptyHead, [failed("one"), failed("two"), failed("y".repeat(20_000)), failed("four")]);
+      await log.append("b", emptyHead, [failed("five")]);
+      return { location, log };
+    }
+
+    it.each([
+      ["an edit", "update qualm_events set body = replace(body, 'two', '2') where version = 2", "event 2 of a"],
+      ["a changed time", "update qualm_events set at = 2 where stream = 'b'", "event 1 of b"],
+      ["a removal", "delete from qualm_events where version = 2", "event 3 where 2 belongs"],
+      ["a removed end", "delete from qualm_events where version = 4", "a has 3 of its 4"],
+      ["a removed stream", "delete from qualm_events where stream = 'b'", "b has 0 of its 1"],
+      ["a move", "update qualm_events set version = 5 where stream = 'a' and version = 1", "reordered"],
+      ["an edited blob", `update qualm_blobs set value = '"z"'`, "long value in event 3"],
+      ["a removed blob", "delete from qualm_blobs", "missing"],
+    ])("finds %s in the store", async (_kind, statement, fault) => {
+      const { location, log } = await filled();
+      await raw(location, statement);
+      expect((await verifyLog(log)).faults.join("\n")).toContain(fault);
+    });
+
+    it("finds any one line of an export edited, removed, doubled or swapped", async () => {
+      const lines = await exportOf((await filled()).log);
+      expect((await verifyExport([`\uFEFF${lines[0]}`, ...lines.slice(1), ""])).ok).toBe(true);
+      for (const [index, line] of lines.entries()) {
+        const next = (index + 1) % lines.length;
+        const forgeries = [
+          lines.with(index, line.replace('"reason":"', '"reason":"!')),
+          lines.with(index, line.slice(0, -1)),
+          lines.toSpliced(index, 1),
+          lines.toSpliced(index, 0, line),
+          lines.with(index, lines[next]).with(next, line),
+        ];
+        for (const forgery of forgeries) expect((await verifyExport(forgery)).ok).toBe(false);
+      }
+    });
+  });
+}

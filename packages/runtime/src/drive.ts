@@ -1,0 +1,92 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Release } from "@qualm/log";
+import type { Journal } from "./journal.ts";
+import type { Runtime } from "./runtime.ts";
+
+/** What a host lends to the activities. */
+export interface Driver {
+  runtime: Runtime;
+  wake(run: string): Promise<void>;
+  /** True when the host wants its process back. The step in hand finishes first. */
+  isLeaving(): boolean;
+}
+
+/** A run in the hands of this process. */
+export interface Drive extends Driver {
+  run: Journal;
+  /** Aborts when the run is cancelled, or can't be logged any more. */
+  interruption: AbortController;
+}
+
+export class RunBusyError extends Error {
+  override readonly name = "RunBusyError";
+}
+
+const lockPollMs = 20;
+const mostIdleRuns = 256;
+
+/** Runs that this process has lately driven, so that the next activity reads only what is new. */
+const idleRuns = new WeakMap<Runtime, Map<string, Journal>>();
+
+export function keepAtHand(runtime: Runtime, run: Journal): void {
+  const idle = idleRuns.get(runtime) ?? new Map<string, Journal>();
+  idleRuns.set(runtime, idle.set(run.id, run));
+  const [oldest] = idle.keys();
+  if (idle.size > mostIdleRuns && oldest !== undefined) idle.delete(oldest);
+}
+
+/**
+ * Does `work` as the run's only driver on this machine. The lock ends with its process and no sooner, so holding it
+ * proves that every earlier attempt from this state folder is dead.
+ */
+export async function withRun<Result>(
+  driver: Driver,
+  id: string,
+  patienceMs: number,
+  work: (drive: Drive) => Promise<Result>,
+): Promise<Result> {
+  const { runtime } = driver;
+  const release = await lockRun(runtime, id, patienceMs);
+  let stopListening: (() => void) | undefined;
+  try {
+    const [run] = await Promise.all([takeRun(runtime, id), runtime.view.catchUp()]);
+    const interruption = new AbortController();
+    stopListening = runtime.view.onIntervention(id, () => {
+      const isStopped = runtime.view.governance.haltOf([run.state.agent, ...run.state.principals]) === "stopped";
+      run.refresh().then(
+        () =>
+          (isStopped || run.state.stopping?.status === "cancelled") &&
+          interruption.abort(new Error("The run was cancelled.")),
+        (error: unknown) => interruption.abort(error),
+      );
+    });
+    run.isDriving = true;
+    const result = await work({ ...driver, run, interruption });
+    stopListening();
+    await run.commit();
+    run.isDriving = false;
+    if (!run.state.end) keepAtHand(runtime, run);
+    return result;
+  } finally {
+    stopListening?.();
+    await release();
+  }
+}
+
+async function lockRun(runtime: Runtime, id: string, patienceMs: number): Promise<Release> {
+  const locks = await runtime.locks("machine");
+  for (const deadline = Date.now() + patienceMs; ; await sleep(lockPollMs)) {
+    const release = await locks.tryAcquire([{ name: `run ${id}`, shared: false }]);
+    if (release) return release;
+    if (Date.now() >= deadline) throw new RunBusyError(`Another process is driving run ${id}.`);
+  }
+}
+
+async function takeRun(runtime: Runtime, id: string): Promise<Journal> {
+  const idle = idleRuns.get(runtime);
+  const run = idle?.get(id);
+  if (!run) return runtime.loadRun(id);
+  idle?.delete(id);
+  await run.refresh();
+  return run;
+}

@@ -1,0 +1,99 @@
+import { resolve } from "node:path";
+import {
+  type Agent,
+  defaultFleetName,
+  defaultPolicy,
+  type Fleet,
+  fleetSchema,
+  InputError,
+  type Json,
+  type Policy,
+  policySchema,
+} from "@qualm/core";
+import type { LoggedEvent } from "@qualm/log";
+
+export type Halt = "paused" | "stopped";
+
+const wholeFleet = Symbol("the whole fleet");
+
+/** What operators have laid down: every version of the policy, the fleet, and which agents are halted. */
+export class Governance {
+  fleet: Fleet | undefined;
+  readonly #policies: { position: number; written: Json; parsed?: Policy }[] = [];
+  readonly #halts = new Map<string | typeof wholeFleet, Halt | "resumed">();
+  readonly #versions = new Map<string, number>();
+  #agents = new Map<string, Agent>();
+
+  /** Takes a revealed event, and ignores one that it has had. */
+  apply(event: LoggedEvent): void {
+    if (event.version <= (this.#versions.get(event.stream) ?? 0)) return;
+    this.#versions.set(event.stream, event.version);
+    switch (event.type) {
+      case "policy.applied":
+        this.#policies.push({ position: event.position, written: event.data.written });
+        break;
+      case "fleet.applied":
+        this.#define(fleetSchema.parse(event.data.written), event.data.directory);
+        break;
+      case "fleet.paused":
+        this.#order("paused", event.data.agent);
+        break;
+      case "fleet.stopped":
+        this.#order("stopped", event.data.agent);
+        break;
+      case "fleet.resumed":
+        this.#order("resumed", event.data.agent);
+    }
+  }
+
+  get fleetName(): string {
+    return this.fleet?.name ?? defaultFleetName;
+  }
+
+  get policyVersion(): number {
+    return this.#policies.length;
+  }
+
+  policy(version: number = this.policyVersion): Policy {
+    const entry = this.#policies[version - 1];
+    if (!entry) return defaultPolicy;
+    entry.parsed ??= policySchema.parse(entry.written);
+    return entry.parsed;
+  }
+
+  policyAt(position: number): Policy {
+    return this.policy(this.#policies.findLastIndex((entry) => entry.position < position) + 1);
+  }
+
+  /** Until a fleet is defined, every name has the default profile. */
+  findAgent(name: string): Agent | undefined {
+    return this.fleet ? this.#agents.get(name) : { name };
+  }
+
+  agent(name: string): Agent {
+    const agent = this.findAgent(name);
+    if (agent) return agent;
+    const known = [...this.#agents.keys()].slice(0, 20).join(", ");
+    throw new InputError(`The fleet has no agent named ${JSON.stringify(name)}. Name one of: ${known}.`);
+  }
+
+  /** The strictest halt on any of the agents. */
+  haltOf(agents: readonly string[]): Halt | undefined {
+    const orders = agents.map((agent) => this.#halts.get(agent) ?? this.#halts.get(wholeFleet));
+    return (["stopped", "paused"] as const).find((halt) => orders.includes(halt));
+  }
+
+  #order(order: Halt | "resumed", agent: string | undefined): void {
+    if (agent === undefined) this.#halts.clear();
+    this.#halts.set(agent ?? wholeFleet, order);
+  }
+
+  #define(fleet: Fleet, directory: string): void {
+    const agents = fleet.agents.map((agent) => ({
+      ...agent,
+      workspace: agent.workspace === undefined ? undefined : resolve(directory, agent.workspace),
+    }));
+    this.fleet = { ...fleet, agents };
+    this.#agents = new Map(agents.map((agent) => [agent.name, agent]));
+  }
+}

@@ -1,0 +1,39 @@
+import type { Fleet, Place, Policy } from "@qualm/core";
+import { databaseResource } from "@qualm/effects";
+import type { Runtime } from "../runtime.ts";
+import type { Settings } from "../settings.ts";
+
+type Surroundings = Pick<Place, "env" | "guarded"> & { fleet: Fleet | undefined; policy: Policy };
+
+const providerKeys = ["OPENAI_API_KEY", "ANTHROPIC_API_KEY"];
+const cache = new WeakMap<Runtime, Surroundings>();
+
+export function placeOf(runtime: Runtime, workspace: string): Place {
+  const { fleet } = runtime.view.governance;
+  const policy = runtime.view.governance.policy();
+  let known = cache.get(runtime);
+  if (!known || known.fleet !== fleet || known.policy !== policy) {
+    known = {
+      fleet,
+      policy,
+      env: actionEnvironment(runtime.settings, fleet, policy),
+      guarded: guardedBy(runtime.settings),
+    };
+    cache.set(runtime, known);
+  }
+  return { workspace, home: runtime.settings.home, env: known.env, guarded: known.guarded, policy };
+}
+
+/** The process's environment without Qualm's own settings and its models' keys. */
+function actionEnvironment({ env }: Settings, fleet: Fleet | undefined, policy: Policy): Place["env"] {
+  const models = [policy.judge, ...(fleet?.agents ?? []).map((agent) => agent.model)];
+  const keys = new Set([...providerKeys, ...models.map((model) => model?.apiKeyEnv)]);
+  const isShared = (entry: [string, string | undefined]): entry is [string, string] =>
+    entry[1] !== undefined && !/^(?:QUALM_|OTEL_EXPORTER_)/.test(entry[0]) && !keys.has(entry[0]);
+  return Object.fromEntries(Object.entries(env).filter(isShared));
+}
+
+function guardedBy({ home, databaseUrl, natsUrl, temporal }: Settings): string[] {
+  const servers = [databaseUrl && databaseResource(databaseUrl), natsUrl && new URL(natsUrl).host, temporal?.address];
+  return [home, ...servers.filter((server): server is string => Boolean(server))];
+}

@@ -1,0 +1,45 @@
+import type { Attempt } from "@qualm/affect";
+import { type Case, hasTag, type Judgement, messageOf, pricedEffects, type Question, type Readings } from "@qualm/core";
+import type { Runtime } from "../runtime.ts";
+import type { Actor } from "./actor.ts";
+
+const judgeTimeoutMs = 30_000;
+
+/** A case as the affect model sees it. */
+export function attemptOf({ view: { governance } }: Runtime, actor: Actor, step: string, subject: Case): Attempt {
+  const { agent, run, workspace } = actor;
+  const { temperament, sandbox, workspace: ownWorkspace } = governance.findAgent(agent) ?? {};
+  const { action, confidence } = subject;
+  const effects = pricedEffects(subject, governance.policy());
+  const isInSandbox = sandbox && (ownWorkspace ?? workspace) === workspace;
+  const verified = subject.verify !== undefined;
+  return { agent, run, step, action, effects, workspace, confidence, verified, temperament, sandbox: isInSandbox };
+}
+
+/** A case as the trust model sees it. */
+export function questionOf(actor: Actor, { step, action, effects }: Attempt, cost: Question["cost"]): Question {
+  const { agent, goal, workspace } = actor;
+  return { key: `${actor.run}/${step}`, agent, goal, workspace, action, effects, cost };
+}
+
+/** An agent can't slip its own open breaker by handing the work to another. */
+export function readMood({ view: { mood, governance } }: Runtime, actor: Actor, attempt: Attempt): Readings {
+  const read = (agent: string): Readings => mood.read({ ...attempt, agent }, Date.now(), governance.policy());
+  const own = read(actor.agent);
+  const inherited = actor.delegators.flatMap((agent) => read(agent).breakers ?? []);
+  return inherited.length > 0 ? { ...own, breakers: [...(own.breakers ?? []), ...inherited] } : own;
+}
+
+export async function askJudge(runtime: Runtime, { action, effects }: Attempt): Promise<Judgement | undefined> {
+  const model = runtime.view.governance.policy().judge;
+  if (!model || !effects.some((effect) => effect.verb === "unknown" && !hasTag(effect, "catastrophic")))
+    return undefined;
+  try {
+    const { judge } = await import("@qualm/planner/llm");
+    const shown = runtime.log.redacted({ action, effects });
+    return await judge(model, runtime.settings.env, shown, AbortSignal.timeout(judgeTimeoutMs));
+  } catch (error) {
+    // When a part of the gate fails, the action doesn't run unattended.
+    return { cost: { data: 1 }, reason: `it could not be reached (${messageOf(error)}).` };
+  }
+}

@@ -1,0 +1,17 @@
+export { perform } from "./activities/activities.ts";
+export { type Driver, RunBusyError, withRun } from "./drive.ts";
+export { EmbeddedHost } from "./embedded-host.ts";
+export type { Host } from "./host.ts";
+export { rootOf } from "./ids.ts";
+export { type Answer, answerApproval } from "./operations/answer.ts";
+export { cancelRun } from "./operations/cancel.ts";
+export { collectCaptures } from "./operations/collect-garbage.ts";
+export { applyFleet } from "./operations/fleet.ts";
+export { type Look, look, rehearseCommand } from "./operations/look.ts";
+export { applyPolicy, readPolicy } from "./operations/policy.ts";
+export * from "./operations/report.ts";
+export { defaultAgentName, type RunRequest, startRun, workspaceFor } from "./operations/start.ts";
+export { previewUndo, type UndoReport, type UndoRequest, undoRun } from "./operations/undo.ts";
+export { RunWatch } from "./operations/watch.ts";
+export { openRuntime, type Runtime, type RuntimeOptions } from "./runtime.ts";
+export type { Environment, Settings } from "./settings.ts";

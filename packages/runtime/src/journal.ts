@@ -1,0 +1,163 @@
+import {
+  coalesce,
+  evolve,
+  InputError,
+  initialState,
+  type NewEvent,
+  type RunState,
+  runStream,
+  type TimedEvent,
+} from "@qualm/core";
+import { ConflictError, type EventLog, emptyHead, type Head } from "@qualm/log";
+
+/** Another process has written what only a run's driver may write. This one must let go of the run. */
+export class FencedError extends Error {
+  override readonly name = "FencedError";
+}
+
+export type CommitListener = (run: Journal, events: readonly TimedEvent[]) => void;
+
+const mostEventsInAppend = 500;
+const mostConflicts = 1000;
+const lazyCommitMs = 5;
+const driversOwn = /^(?:step\.|plan\.|approval\.requested|run\.ended)/;
+
+/** One run's state and the writing end of its stream. The state runs ahead of the log by what is not yet committed. */
+export class Journal {
+  readonly id: string;
+  readonly state: RunState;
+  /** Set while this process holds the run. */
+  isDriving = false;
+  readonly #log: EventLog;
+  readonly #onCommit: CommitListener;
+  readonly #pending: TimedEvent[] = [];
+  #head: Head;
+  #failure: unknown;
+  #wantsNews = false;
+  #lazyCommit: NodeJS.Timeout | undefined;
+
+  private constructor(
+    log: EventLog,
+    id: string,
+    start: TimedEvent<"run.started">,
+    head: Head,
+    onCommit: CommitListener,
+  ) {
+    this.id = id;
+    this.state = initialState(start);
+    this.#log = log;
+    this.#head = head;
+    this.#onCommit = onCommit;
+  }
+
+  /** Throws `ConflictError` if the run exists. */
+  static async create(
+    log: EventLog,
+    id: string,
+    start: NewEvent<"run.started">,
+    onCommit: CommitListener,
+  ): Promise<Journal> {
+    const event = { ...start, at: Date.now() };
+    const journal = new Journal(log, id, event, await log.append(runStream(id), emptyHead, [event]), onCommit);
+    onCommit(journal, [event]);
+    return journal;
+  }
+
+  static async load(log: EventLog, id: string, onCommit: CommitListener): Promise<Journal> {
+    let journal: Journal | undefined;
+    for await (const event of log.read(runStream(id))) {
+      const head = { version: event.version, hash: event.hash };
+      if (journal) journal.#hear(log.reveal(event), head);
+      else if (event.type === "run.started") journal = new Journal(log, id, log.reveal(event), head, onCommit);
+    }
+    if (!journal) throw unknownRun(id);
+    return journal;
+  }
+
+  /** Changes the state now. The events are durable only after `commit`. */
+  record(...events: NewEvent[]): void {
+    for (const event of events) {
+      const timed = { ...event, at: Date.now() };
+      evolve(this.state, timed);
+      this.#pending.push(timed);
+    }
+  }
+
+  async commit(): Promise<void> {
+    clearTimeout(this.#lazyCommit);
+    this.#lazyCommit = undefined;
+    await this.#exchange();
+  }
+
+  /** Commits in a moment, unless the next step's commit comes first and takes these events along. */
+  commitSoon(): void {
+    // A failure sticks, and surfaces at the next commit.
+    this.#lazyCommit ??= setTimeout(() => this.commit().catch(() => {}), lazyCommitMs);
+  }
+
+  /** Reads what others have appended. */
+  refresh(): Promise<void> {
+    this.#wantsNews = true;
+    return this.#exchange();
+  }
+
+  /** For those who don't drive the run: appends what `decide` makes of the very latest state, or throws what it throws. */
+  async intervene(decide: (state: RunState) => NewEvent[]): Promise<void> {
+    for (let attempt = 1; ; attempt++) {
+      const events = decide(this.state).map((event) => ({ ...event, at: Date.now() }));
+      if (events.length === 0) return;
+      const isAppended = await this.#tryAppend(events, attempt);
+      if (!isAppended) continue;
+      for (const event of events) evolve(this.state, event);
+      this.#onCommit(this, events);
+      return;
+    }
+  }
+
+  // Reads and writes take turns, so that neither sees the head that the other is about to move.
+  readonly #exchange = coalesce(async () => {
+    if (this.#failure) throw this.#failure;
+    try {
+      if (this.#wantsNews) await this.#readNews();
+      for (let attempt = 1; this.#pending.length > 0; attempt++) {
+        const events = this.#pending.slice(0, mostEventsInAppend);
+        if (!(await this.#tryAppend(events, attempt))) continue;
+        this.#pending.splice(0, events.length);
+        this.#onCommit(this, events);
+      }
+    } catch (error) {
+      // The state may now hold what the log never will.
+      this.#failure = error;
+      throw error;
+    }
+  });
+
+  async #tryAppend(events: TimedEvent[], attempt: number): Promise<boolean> {
+    try {
+      this.#head = await this.#log.append(runStream(this.id), this.#head, events, this.state.secrets);
+      return true;
+    } catch (error) {
+      if (!(error instanceof ConflictError) || attempt >= mostConflicts) throw error;
+      await this.#readNews();
+      return false;
+    }
+  }
+
+  async #readNews(): Promise<void> {
+    this.#wantsNews = false;
+    for await (const event of this.#log.read(runStream(this.id), this.#head.version)) {
+      if (this.isDriving && driversOwn.test(event.type))
+        throw new FencedError(`Another process has taken over run ${this.id}.`);
+      this.#hear(this.#log.reveal(event), { version: event.version, hash: event.hash });
+    }
+  }
+
+  #hear(event: TimedEvent, head: Head): void {
+    evolve(this.state, event);
+    this.#head = head;
+  }
+}
+
+export function unknownRun(id: string): InputError {
+  return new InputError(`There is no run ${JSON.stringify(id)}. \`qualm runs\` lists them.`);
+}

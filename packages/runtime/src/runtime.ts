@@ -1,0 +1,109 @@
+import { existsSync, realpathSync } from "node:fs";
+import { join } from "node:path";
+import { type Bus, openBus, publishedTypes } from "@qualm/bus";
+import { InputError, messageOf, type NewEvent, secretsIn, type Tool } from "@qualm/core";
+import { type EventLog, type Locks, openLocks, openLog } from "@qualm/log";
+import { builtInTools } from "@qualm/tools";
+import { type FleetView, openFleetView } from "./fleet/fleet-view.ts";
+import { createHome, lastingRandomText } from "./home.ts";
+import { type CommitListener, Journal } from "./journal.ts";
+import { type Environment, readSettings, type Settings } from "./settings.ts";
+import { controlTools } from "./steps/control-tools.ts";
+import { openTelemetry } from "./telemetry/open.ts";
+
+export interface RuntimeOptions {
+  env: Environment;
+  /** Tools besides the built-in ones. */
+  tools?: readonly Tool[];
+  /** For commands that only look: nothing is created, published or saved. */
+  readOnly?: boolean;
+  warn?(message: string): void;
+}
+
+/** One process's connections to the log, the bus and the tools. */
+export interface Runtime {
+  settings: Settings;
+  log: EventLog;
+  view: FleetView;
+  tools: ReadonlyMap<string, Tool>;
+  /** Tells this state folder from every other, on any machine. */
+  homeId(): string;
+  /** Locks on what belongs to this machine, and on what the whole fleet shares. */
+  locks(scope: "machine" | "fleet"): Promise<Locks>;
+  createRun(id: string, start: NewEvent<"run.started">): Promise<Journal>;
+  loadRun(id: string): Promise<Journal>;
+  /** Appends to a stream that is no run's, and lets the fleet hear of it. */
+  publish(stream: string, event: NewEvent): Promise<void>;
+  warn(message: string): void;
+  close(): Promise<void>;
+}
+
+export async function openRuntime({
+  env,
+  tools = [],
+  readOnly = false,
+  warn = () => {},
+}: RuntimeOptions): Promise<Runtime> {
+  const settings = readSettings(env);
+  if (!readOnly) createHome(settings.home);
+  if (existsSync(settings.home)) settings.home = realpathSync(settings.home);
+  const { home, databaseUrl } = settings;
+
+  const log = await openEventLog(settings, readOnly);
+  const view = await openFleetView(log, !readOnly);
+  const bus: Bus | undefined = readOnly
+    ? undefined
+    : await openBus({
+        url: settings.natsUrl,
+        log,
+        fleet: () => view.governance.fleetName,
+        // Whoever next needs the view catches up itself, and meets the error then.
+        ring: () => void view.catchUp().catch(() => {}),
+        warn,
+      });
+  const telemetry = readOnly ? undefined : await openTelemetry(env, log);
+  const onCommit: CommitListener = (run, events) => {
+    if (events.some(({ type }) => publishedTypes.includes(type))) bus?.announce();
+    telemetry?.observe(run, events);
+  };
+
+  const locks: { machine?: Promise<Locks>; fleet?: Promise<Locks> } = {};
+  let homeId: string | undefined;
+  return {
+    settings,
+    log,
+    view,
+    warn,
+    tools: new Map([...builtInTools, ...controlTools, ...tools].map((tool) => [tool.name, tool])),
+    homeId: () => (homeId ??= lastingRandomText(home, "id", 8)),
+    locks: (scope) =>
+      scope === "fleet" && databaseUrl
+        ? (locks.fleet ??= openLocks({ url: databaseUrl }))
+        : (locks.machine ??= openLocks({ path: join(home, "locks") })),
+    createRun: (id, start) => Journal.create(log, id, start, onCommit),
+    loadRun: (id) => Journal.load(log, id, onCommit),
+    async publish(stream, event) {
+      await log.appendAtEnd(stream, event);
+      bus?.announce();
+      await view.catchUp();
+    },
+    async close() {
+      await Promise.all([bus?.close(), telemetry?.close(), (await locks.fleet)?.close()]);
+      await log.close();
+    },
+  };
+}
+
+async function openEventLog({ home, databaseUrl, env }: Settings, readOnly: boolean): Promise<EventLog> {
+  const path = join(home, "log.db");
+  try {
+    return await openLog({
+      location: databaseUrl ? { url: databaseUrl } : { path: readOnly && !existsSync(path) ? ":memory:" : path },
+      fetchKey: () => env.QUALM_KEY || lastingRandomText(home, "key", 32),
+      knownSecrets: secretsIn(env),
+    });
+  } catch (error) {
+    if (error instanceof InputError) throw error;
+    throw new Error(`The log at ${databaseUrl ? "QUALM_DATABASE_URL" : path} can't be opened: ${messageOf(error)}`);
+  }
+}

@@ -1,0 +1,44 @@
+import { hostname } from "node:os";
+import { resolve } from "node:path";
+import { InputError } from "@qualm/core";
+import envPaths from "env-paths";
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+export interface Settings {
+  home: string;
+  /** Names the workers that hold this machine's workspaces. */
+  host: string;
+  databaseUrl?: string;
+  natsUrl?: string;
+  temporal?: { address: string; namespace: string };
+  env: Environment;
+}
+
+export function readSettings(env: Environment): Settings {
+  const databaseUrl = urlIn(env, "QUALM_DATABASE_URL", ["postgres:", "postgresql:"]);
+  const natsUrl = urlIn(env, "QUALM_NATS_URL", ["nats:", "tls:"]);
+  const address = env.QUALM_TEMPORAL_ADDRESS;
+  if (address && !(databaseUrl && natsUrl)) {
+    const missing = databaseUrl ? "QUALM_NATS_URL" : "QUALM_DATABASE_URL";
+    throw new InputError(`QUALM_TEMPORAL_ADDRESS is set, and running on Temporal also needs ${missing}.`);
+  }
+  return {
+    home: resolve(env.QUALM_HOME || envPaths("qualm", { suffix: "" }).data),
+    host: env.QUALM_HOST || hostname(),
+    databaseUrl,
+    natsUrl,
+    temporal: address ? { address, namespace: env.QUALM_TEMPORAL_NAMESPACE || "default" } : undefined,
+    env,
+  };
+}
+
+function urlIn(env: Environment, name: string, schemes: [string, ...string[]]): string | undefined {
+  const value = env[name];
+  if (!value) return undefined;
+  const url = value.includes("://") ? value : `${schemes[0]}//${value}`;
+  // The value stays out of the message, as it may hold a password.
+  if (!schemes.some((scheme) => url.startsWith(`${scheme}//`)))
+    throw new InputError(`${name} must start with ${schemes[0]}//.`);
+  return url;
+}

@@ -1,0 +1,113 @@
+import {
+  type Action,
+  formatDuration,
+  type Json,
+  messageOf,
+  type Outcome,
+  type Part,
+  type RunContext,
+  type StepContext,
+  type StepState,
+} from "@qualm/core";
+import type { Drive } from "../drive.ts";
+import type { Call } from "../gate/call.ts";
+import { placeOf } from "../gate/place.ts";
+import { stampOfRead } from "../gate/stamps.ts";
+
+const defaultTimeoutMs = 3_600_000;
+/** The longest that a timer can be set for. */
+const longestTimeoutMs = 2 ** 31 - 1;
+
+export class CaptureError extends Error {
+  override readonly name = "CaptureError";
+}
+
+export interface Acting {
+  part: Part;
+  approval?: string;
+  /** A person has accepted that the capture failed. */
+  skipsCapture?: boolean;
+  /** Called once the capture is made, to record what belongs in the same commit as the intent. */
+  beforeStart?(): void;
+  /** Turns what the tool returned into what counts. */
+  judge?(outcome: Outcome): Outcome;
+}
+
+/**
+ * Capture, log, act, log: the only place where a tool runs. The outcome is recorded but not committed.
+ * Throws `CaptureError`, with nothing recorded, if the capture fails.
+ */
+export async function act(drive: Drive, step: StepState, call: Call, acting: Acting): Promise<Outcome> {
+  const { runtime, run, interruption } = drive;
+  const { part } = acting;
+  const at = { step: step.spec.id, part };
+  const stop = new AbortController();
+  const timeoutMs = step.spec.timeoutMs ?? defaultTimeoutMs;
+  const timer = setTimeout(
+    () => stop.abort(new Error(`It timed out after ${formatDuration(timeoutMs)}.`)),
+    Math.min(timeoutMs, longestTimeoutMs),
+  );
+  const interrupt = (): void => stop.abort(interruption.signal.reason);
+  // A compensation is what cancelling leads to, so it is not itself cancelled.
+  if (part !== "undo") interruption.signal.addEventListener("abort", interrupt);
+
+  try {
+    const context: StepContext = {
+      ...placeOf(runtime, run.state.start.workspace),
+      assessment: call.assessment,
+      idempotencyKey: part === "main" ? `${run.id}-${at.step}` : `${run.id}-${at.step}-${part}`,
+      signal: stop.signal,
+    };
+    const { capture, inverse } = await prepare(call, context, acting, step);
+    const { effects, idempotent } = call.assessment;
+    acting.beforeStart?.();
+    const checked = part === "main" ? { approval: acting.approval } : { call: { action: call.action, effects } };
+    run.record({
+      type: "step.started",
+      data: { ...at, ...checked, home: runtime.homeId(), capture, inverse, idempotent },
+    });
+    await run.commit();
+
+    const saw = stampOfRead(call);
+    const record = (later: Json): Promise<void> => {
+      run.record({ type: "step.captured", data: { ...at, capture: later } });
+      return run.commit();
+    };
+    // The commit has read whatever people appended meanwhile.
+    const isCalledOff = part !== "undo" && (run.state.stopping?.status === "cancelled" || step.status === "rejected");
+    let outcome: Outcome = isCalledOff
+      ? { ok: false, output: null, untouched: true, error: "It was called off before it began." }
+      : await runTool(call, { ...context, capture, record });
+    if (!outcome.ok && stop.signal.aborted) outcome = { ...outcome, error: messageOf(stop.signal.reason) };
+    outcome = acting.judge?.(outcome) ?? outcome;
+    run.record({ type: "step.finished", data: { ...at, ...outcome, output: outcome.output ?? null, saw } });
+    return outcome;
+  } finally {
+    clearTimeout(timer);
+    interruption.signal.removeEventListener("abort", interrupt);
+  }
+}
+
+async function prepare(
+  { tool, args }: Call,
+  context: StepContext,
+  { part, skipsCapture }: Acting,
+  step: StepState,
+): Promise<{ capture?: Json; inverse?: Action }> {
+  // Without an inverse the step is what its verdict took it for: something that can't be undone.
+  const wantsInverse = part === "main" && !step.spec.undo && tool.inverse;
+  const inverse = wantsInverse ? await tool.inverse?.(args, context).catch(() => undefined) : undefined;
+  try {
+    return { inverse, capture: skipsCapture ? undefined : await tool.capture?.(args, context) };
+  } catch (cause) {
+    throw new CaptureError(messageOf(cause), { cause });
+  }
+}
+
+async function runTool({ tool, args }: Call, context: RunContext): Promise<Outcome> {
+  try {
+    return await tool.run(args, context);
+  } catch (error) {
+    return { ok: false, output: null, error: messageOf(error) };
+  }
+}

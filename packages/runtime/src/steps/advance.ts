@@ -1,0 +1,44 @@
+import { type RunState, remaining, type StepState } from "@qualm/core";
+import type { Drive } from "../drive.ts";
+import { withStepLease } from "../undo/restore.ts";
+import { attempt } from "./attempt.ts";
+import { exhaust } from "./budget.ts";
+import { prepareRetry, recover, writeOff } from "./recover.ts";
+import { verify } from "./verify.ts";
+
+/** Takes a ready step one stage further. */
+export async function advance(drive: Drive, step: StepState): Promise<void> {
+  const { run } = drive;
+  const { main, verify: verifying } = step.acts;
+  const { id } = step.spec;
+
+  if (step.status === "running" && main) return recover(drive, step, main);
+  if (step.status === "retrying" && main) return prepareRetry(drive, step, main);
+  if (step.status === "verifying") {
+    const obstacle =
+      verifying?.status === "running" &&
+      (await withStepLease(drive, step, () => writeOff(drive, step, "verify", verifying)));
+    if (!obstacle) return verify(drive, step);
+    return run.record({
+      type: "step.invalid",
+      data: { step: id, error: `the outcome of its verify is unknown: ${obstacle}` },
+    });
+  }
+
+  if (followsSetback(run.state, step)) {
+    return run.record({
+      type: "step.skipped",
+      data: { step: id, reason: "An earlier call of the same turn did not succeed." },
+    });
+  }
+  const left = remaining(run.state.start.budget, run.state.spent);
+  if (left.steps === 0) return exhaust(drive, "steps");
+  if (left.milliseconds === 0) return exhaust(drive, "milliseconds");
+  return attempt(drive, step);
+}
+
+/** A planner made the later calls of a turn believing that the earlier ones would work. */
+function followsSetback(state: RunState, step: StepState): boolean {
+  const turn = state.turns.at(-1)?.steps ?? [];
+  return turn.slice(0, turn.indexOf(step)).some(({ status }) => status !== "completed");
+}

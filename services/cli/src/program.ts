@@ -1,0 +1,34 @@
+import { Command } from "commander";
+import manifest from "../../../package.json" with { type: "json" };
+import { addApprovalCommands } from "./commands/approvals.ts";
+import { addAuditCommands } from "./commands/audit.ts";
+import { addCheckCommand } from "./commands/check.ts";
+import { addDemoCommand } from "./commands/demo.ts";
+import { addLabCommand } from "./commands/lab.ts";
+import { addPolicyCommands } from "./commands/policy.ts";
+import { addResumeCommands } from "./commands/resume.ts";
+import { addRunCommands } from "./commands/run.ts";
+import { addRunsCommands } from "./commands/runs.ts";
+import { addUndoCommands } from "./commands/undo.ts";
+import { addWorkerCommand } from "./commands/worker.ts";
+import { tell } from "./output.ts";
+
+export function buildProgram(): Command {
+  const program = new Command("qualm")
+    .description(manifest.description)
+    .version(manifest.version)
+    .configureOutput({ outputError: (text) => tell(text.trimEnd()) })
+    .exitOverride();
+  addDemoCommand(program);
+  addRunCommands(program);
+  addCheckCommand(program);
+  addApprovalCommands(program);
+  addResumeCommands(program);
+  addUndoCommands(program);
+  addRunsCommands(program);
+  addAuditCommands(program);
+  addPolicyCommands(program);
+  addWorkerCommand(program);
+  addLabCommand(program);
+  return program;
+}

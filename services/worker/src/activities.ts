@@ -1,0 +1,66 @@
+import { type Move, nextMove } from "@qualm/core";
+import { type Driver, perform, RunBusyError, withRun } from "@qualm/runtime";
+import type { Activities } from "@qualm/runtime/run-loop";
+import { ApplicationFailure, Context } from "@temporalio/activity";
+
+export type HostActivities = Record<keyof Activities, (run: string) => Promise<Move>>;
+
+export interface SharedActivities {
+  cancel(run: string): Promise<void>;
+  abandon(run: string): Promise<Move>;
+}
+
+const heartbeatMs = 1000;
+const lockPatienceMs = 1000;
+
+/** The four activities, for the queue of the workers that hold the workspace. */
+export function hostActivities(driver: Driver): HostActivities {
+  const activity =
+    (name: keyof Activities) =>
+    async (run: string): Promise<Move> => {
+      const context = Context.current();
+      const heartbeat = setInterval(() => context.heartbeat(), heartbeatMs);
+      // Once Temporal has given this attempt up, it ends after the step in hand and leaves the rest to the next.
+      const isLeaving = (): boolean => driver.isLeaving() || context.cancellationSignal.aborted;
+      try {
+        return await withRun({ ...driver, isLeaving }, run, lockPatienceMs, (drive) => perform(drive, name));
+      } catch (error) {
+        if (!(error instanceof RunBusyError)) throw error;
+        throw ApplicationFailure.create({ message: error.message, type: error.name, category: "BENIGN" });
+      } finally {
+        clearInterval(heartbeat);
+      }
+    };
+  return {
+    plan: activity("plan"),
+    check: activity("check"),
+    execute: activity("execute"),
+    rollback: activity("rollback"),
+  };
+}
+
+/** What needs only the log, so that any worker can do it. */
+export function sharedActivities({ runtime, wake }: Driver): SharedActivities {
+  return {
+    async cancel(id) {
+      await (await runtime.loadRun(id)).intervene(({ end, stopping }) =>
+        end || stopping ? [] : [{ type: "run.cancel_requested", data: { by: "Temporal" } }],
+      );
+    },
+    async abandon(id) {
+      const run = await runtime.loadRun(id);
+      const { host, workspace, ancestors } = run.state.start;
+      const reason = `No worker on ${host} answered. Start one there, and then undo the run.`;
+      await run.intervene((state) => {
+        if (nextMove(state, Date.now()).do === "done") return [];
+        const left = [...state.acted]
+          .filter((step) => step.status !== "undone")
+          .map(({ spec }) => ({ step: spec.id, resource: workspace, reason }));
+        return [{ type: "run.ended", data: { status: "needs_attention", reason, left } }];
+      });
+      const parent = ancestors?.at(-1);
+      if (parent) await wake(parent.run);
+      return { do: "done" };
+    },
+  };
+}

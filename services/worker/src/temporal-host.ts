@@ -1,0 +1,86 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { durationSchema, InputError, messageOf, runStream } from "@qualm/core";
+import { type Host, type Runtime, RunWatch, type Settings } from "@qualm/runtime";
+import { Client, Connection } from "@temporalio/client";
+import { hostQueue, type RunInput, runWorkflowType, sharedQueue, wakeSignalName } from "./names.ts";
+
+const mostActivities = 300;
+const pollMs = 25;
+const hintAfterMs = 3000;
+const activityQueueType = 2;
+
+/** Hands runs to Temporal, and follows them in the log. */
+export class TemporalHost implements Host {
+  readonly client: Client;
+  readonly queue: string;
+  readonly #runtime: Runtime;
+  readonly #patienceMs: number;
+
+  private constructor(runtime: Runtime, client: Client, queue: string, patienceMs: number) {
+    this.queue = queue;
+    this.#runtime = runtime;
+    this.client = client;
+    this.#patienceMs = patienceMs;
+  }
+
+  static async connect(
+    runtime: Runtime,
+    { address, namespace }: NonNullable<Settings["temporal"]>,
+  ): Promise<TemporalHost> {
+    const patience = durationSchema.safeParse(runtime.settings.env.QUALM_WORKER_PATIENCE || "1h");
+    if (!patience.success) throw new InputError('QUALM_WORKER_PATIENCE must be a duration, such as "10m".');
+    const queue = sharedQueue(await runtime.log.id());
+    try {
+      return new TemporalHost(
+        runtime,
+        new Client({ connection: await Connection.connect({ address }), namespace }),
+        queue,
+        patience.data,
+      );
+    } catch (error) {
+      throw new Error(`Temporal at ${address} can't be reached: ${messageOf(error)}`);
+    }
+  }
+
+  async wake(run: string): Promise<void> {
+    const input: RunInput = { run, host: await this.#hostOf(run), patienceMs: this.#patienceMs, mostActivities };
+    await this.client.workflow.signalWithStart(runWorkflowType, {
+      workflowId: run,
+      taskQueue: this.queue,
+      args: [input],
+      signal: wakeSignalName,
+    });
+  }
+
+  async settle(run: string): Promise<void> {
+    await this.wake(run);
+    const watch = new RunWatch(this.#runtime.log, run);
+    const hint = setTimeout(() => this.#hintIfUnserved(run).catch(() => {}), hintAfterMs);
+    try {
+      while ((await watch.catchUp()).status === "running") await sleep(pollMs);
+    } finally {
+      clearTimeout(hint);
+    }
+  }
+
+  close(): Promise<void> {
+    return this.client.connection.close();
+  }
+
+  async #hostOf(run: string): Promise<string> {
+    const start = await this.#runtime.log.first(runStream(run));
+    if (start?.type !== "run.started") throw new InputError(`There is no run ${JSON.stringify(run)}.`);
+    return start.data.host;
+  }
+
+  async #hintIfUnserved(run: string): Promise<void> {
+    const host = await this.#hostOf(run);
+    const { pollers } = await this.client.workflowService.describeTaskQueue({
+      namespace: this.client.options.namespace,
+      taskQueue: { name: hostQueue(this.queue, host) },
+      taskQueueType: activityQueueType,
+    });
+    if (pollers.length === 0)
+      this.#runtime.warn(`Waiting for a worker on ${host}. Start one there with \`qualm worker\`.`);
+  }
+}

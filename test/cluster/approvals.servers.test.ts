@@ -1,0 +1,4 @@
+import { describeApprovals } from "../scenarios/approvals.ts";
+import { cluster } from "../support/cluster.ts";
+
+describeApprovals(cluster);

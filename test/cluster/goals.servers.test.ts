@@ -1,0 +1,4 @@
+import { describeGoals } from "../scenarios/goals.ts";
+import { cluster } from "../support/cluster.ts";
+
+describeGoals(cluster);

@@ -1,0 +1,4 @@
+import { describeApprovals } from "../scenarios/approvals.ts";
+import { embedded } from "../support/qualm.ts";
+
+describeApprovals(embedded);

@@ -1,0 +1,4 @@
+import { describeGoals } from "../scenarios/goals.ts";
+import { embedded } from "../support/qualm.ts";
+
+describeGoals(embedded);

@@ -1,0 +1,4 @@
+import { describePlans } from "../scenarios/plans.ts";
+import { embedded } from "../support/qualm.ts";
+
+describePlans(embedded);
