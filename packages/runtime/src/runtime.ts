@@ -67,7 +67,7 @@ export async function openRuntime({
     telemetry?.observe(run, events);
   };
 
-  const locks: { machine?: Promise<Locks>; fleet?: Promise<Locks> } = {};
+  const locks = new Map<string | undefined, Promise<Locks>>();
   let homeId: string | undefined;
   return {
     settings,
@@ -75,11 +75,16 @@ export async function openRuntime({
     view,
     warn,
     tools: new Map([...builtInTools, ...controlTools, ...tools].map((tool) => [tool.name, tool])),
-    homeId: () => (homeId ??= lastingRandomText(home, "id", 8)),
-    locks: (scope) =>
-      scope === "fleet" && databaseUrl
-        ? (locks.fleet ??= openLocks({ url: databaseUrl }))
-        : (locks.machine ??= openLocks({ path: join(home, "locks") })),
+    homeId() {
+      homeId ??= lastingRandomText(home, "id", 8);
+      return homeId;
+    },
+    locks(scope) {
+      const url = scope === "fleet" ? databaseUrl : undefined;
+      const opened = locks.get(url) ?? openLocks(url ? { url } : { path: join(home, "locks") });
+      locks.set(url, opened);
+      return opened;
+    },
     createRun: (id, start) => Journal.create(log, id, start, onCommit),
     loadRun: (id) => Journal.load(log, id, onCommit),
     async publish(stream, event) {
@@ -88,7 +93,11 @@ export async function openRuntime({
       await view.catchUp();
     },
     async close() {
-      await Promise.all([bus?.close(), telemetry?.close(), (await locks.fleet)?.close()]);
+      await Promise.all([
+        bus?.close(),
+        telemetry?.close(),
+        ...[...locks.values()].map(async (each) => (await each).close()),
+      ]);
       await log.close();
     },
   };
