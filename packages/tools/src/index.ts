@@ -3,7 +3,9 @@ import { deleteTool } from "./fs/delete.ts";
 import { moveTool } from "./fs/move.ts";
 import { listTool, readTool } from "./fs/read.ts";
 import { writeTool } from "./fs/write.ts";
+import { httpTool } from "./http/index.ts";
 import { shellTool } from "./shell/tool.ts";
+import { sqlTool } from "./sql/index.ts";
 
 export { textOrBase64 } from "./bytes.ts";
 export { type Collected, type Collection, collectGarbage } from "./capture/garbage.ts";
@@ -11,6 +13,6 @@ export { confinementAvailable } from "./confinement/available.ts";
 export type { ShellArgs } from "./shell/arguments.ts";
 export type { ShellOutput } from "./shell/outcome.ts";
 export { type Rehearsal, rehearse } from "./shell/rehearse.ts";
-export { deleteTool, listTool, moveTool, readTool, shellTool, writeTool };
+export { deleteTool, httpTool, listTool, moveTool, readTool, shellTool, sqlTool, writeTool };
 
-export const builtInTools: Tool[] = [readTool, listTool, writeTool, moveTool, deleteTool, shellTool];
+export const builtInTools: Tool[] = [readTool, listTool, writeTool, moveTool, deleteTool, shellTool, httpTool, sqlTool];

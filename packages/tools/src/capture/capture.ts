@@ -1,5 +1,5 @@
 import { isJsonObject, type Json, type Place } from "@qualm/core";
-import { bytesContent, bytesOf } from "./content.ts";
+import { bytesContent, bytesOf, type Content, fileContent } from "./content.ts";
 import { type Digest, type State, sameSubstance } from "./entry.ts";
 import { isStored, saving, storedContent } from "./store.ts";
 
@@ -35,6 +35,11 @@ const largestLoggedBytes = 4096;
 /** A change of times or link counts alone, such as a folder's when a file in it comes or goes. */
 export function isTouch({ before, after }: Change): boolean {
   return sameSubstance(before, after);
+}
+
+/** The new content of a change that is yet to be applied. */
+export function contentAfter({ after, staged }: Change, home: string): Content {
+  return staged ? fileContent(staged) : storedContent(home, after?.content ?? "");
 }
 
 /** The form that goes into the log: the capture itself if it is small, or else its hash in the store. */

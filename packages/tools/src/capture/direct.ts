@@ -1,8 +1,8 @@
 import type { Json, RunContext } from "@qualm/core";
+import { zonesOf } from "../pricing/zones.ts";
 import { type Change, isTouch, sealAlone, unseal } from "./capture.ts";
 import { changesSince, type Snapshot } from "./snapshot.ts";
 import { noteTwins } from "./twins.ts";
-import type { Skip } from "./walk.ts";
 
 /** The snapshot inside a logged capture, if it has one. */
 function snapshotIn(logged: Json | undefined, home: string): Snapshot | undefined {
@@ -11,25 +11,17 @@ function snapshotIn(logged: Json | undefined, home: string): Snapshot | undefine
 }
 
 /** The step's snapshot, taken again if someone changed the files while it was being logged. */
-export async function freshSnapshot(
-  context: RunContext,
-  skip: Skip,
-  capture: () => Promise<Json>,
-): Promise<Snapshot | undefined> {
+export async function freshSnapshot(context: RunContext, capture: () => Promise<Json>): Promise<Snapshot | undefined> {
   const snapshot = snapshotIn(context.capture, context.home);
-  if (!snapshot || (await changesSince(snapshot, skip)).every(isTouch)) return snapshot;
+  if (!snapshot || (await changesSince(snapshot, zonesOf(context).needsNoCapture)).every(isTouch)) return snapshot;
   const again = await capture();
   await context.record(again);
   return snapshotIn(again, context.home);
 }
 
 /** What a step that acted on the real files changed, and its final capture. */
-export async function settle(
-  snapshot: Snapshot,
-  skip: Skip,
-  context: RunContext,
-): Promise<{ changes: Change[]; capture: Json }> {
-  const changes = await changesSince(snapshot, skip);
+export async function settle(snapshot: Snapshot, context: RunContext): Promise<{ changes: Change[]; capture: Json }> {
+  const changes = await changesSince(snapshot, zonesOf(context).needsNoCapture);
   noteTwins(changes, context);
   return { changes, capture: await sealAlone({ changes }, context) };
 }

@@ -1,6 +1,7 @@
 import { existsSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Json } from "@qualm/core";
+import { forgetGoneTemp } from "../shell/own-temp.ts";
 import { attemptsAt, isAlive, removeTree } from "./attempt.ts";
 import { breathe } from "./breathe.ts";
 import { isFileCapture, unseal } from "./capture.ts";
@@ -49,6 +50,8 @@ export async function collectGarbage({ home, keep, graceMs = 60_000 }: Collectio
     const isOld = (statSync(folder, { throwIfNoEntry: false })?.mtimeMs ?? cutoffMs) < cutoffMs;
     if (isOld && !references.has(id) && !(await isAlive(home, id, 0))) await removeTree(folder);
   }
+
+  forgetGoneTemp(home);
 
   const { objects, lock, tally } = storeAt(home);
   if (!existsSync(objects)) return collected;

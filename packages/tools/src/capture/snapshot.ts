@@ -67,7 +67,8 @@ export function isUnchanged({ before, after }: Change): boolean {
 
 /** What has changed since the snapshot. */
 export async function changesSince({ changes, watch }: Snapshot, skip: Skip): Promise<Change[]> {
-  const found = new Map<string, Change>(changes.map(({ path, before }) => [path, { path, before, after: null }]));
+  const found = new Map<string, Change>();
+  for (const { path, before } of changes) if (!skip(path)) found.set(path, { path, before, after: null });
   const skipped = new Set(watch.skipped);
   const settledNs = BigInt(watch.takenNs) - clockSlackNs;
   for (const [path, entry] of scan(watch.roots, (path) => skipped.has(path) || skip(path))) {

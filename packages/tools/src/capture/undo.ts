@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, mkdtempSync } from "node:fs";
 import { join } from "node:path";
 import { fileResource, type Json, type Refusal, type UndoContext, type Undone } from "@qualm/core";
 import { zonesOf } from "../pricing/zones.ts";
-import { isAlive, removeTree, timeOfDeathNs } from "./attempt.ts";
+import { attemptsAt, isAlive, removeTree, timeOfDeathNs } from "./attempt.ts";
 import { type Capture, type Change, seal, unseal } from "./capture.ts";
 import { fileContent, hashOf } from "./content.ts";
 import { unifiedDiff } from "./diff.ts";
@@ -48,8 +48,10 @@ export async function undoFiles(logged: Json, context: UndoContext): Promise<Und
   mkdirSync(marker, { recursive: true, mode: 0o700 });
   await transition(moves, mkdtempSync(join(marker, "scratch-")));
   sharpenTimes(moves.flatMap(({ path, to }) => (to ? [[path, to] as const] : [])));
-  await verify(moves);
   await removeTree(marker);
+  await verify(moves);
+  // A dead attempt's layers were kept only to recognise its half-written files.
+  if (capture.attempt && !capture.watch) await removeTree(join(attemptsAt(home), capture.attempt));
   return { restored, refused };
 }
 

@@ -43,15 +43,16 @@ close $list;
 for (@mounts) {
   my ($kind, $path, $source) = @$_;
   $_->[3] = layer $path, $source if $kind eq "layer";
-  $_->[3] = clone $path if $kind eq "host";
+  $_->[3] = eval { clone $path } if $kind eq "host";
 }
 seal $HERE, "/" if $seals_root;
 
-for (@mounts) {
-  my ($kind, $path, $source, $tree) = @$_;
-  if ($kind eq "link") { symlink $source, $path; next }
+sub attach {
+  my ($kind, $path, $source, $tree) = @_;
+  return symlink $source, $path if $kind eq "link";
+  return if $kind eq "host" && !defined $tree;
   if ($kind eq "sealed" || $kind eq "hidden") {
-    next unless -e $path;
+    return unless -e $path;
     $tree = seal $kind eq "sealed" ? clone($path) : -d _ ? create("tmpfs", "mode=555") : clone("/dev/null"), "";
   }
   $tree = create "tmpfs", "mode=1777" if $kind eq "private";
@@ -59,9 +60,11 @@ for (@mounts) {
   unless (-e $path) {
     if ($kind ne "host" || -d "/proc/self/fd/$tree") { make_folder $path } else { open my $stub, ">", $path }
   }
-  eval { call "move_mount $path", 429, $tree, "", $HERE, $path, 0x14 } // (-e $path and die $@);
-  open my $spent, "<&=", $tree;
+  call "move_mount $path", 429, $tree, "", $HERE, $path, 0x14;
+  open my $closed_on_return, "<&=", $tree;
 }
+# A path that has vanished meanwhile needs no cover.
+eval { attach @$_; 1 } or -e $_->[1] && die $@ for @mounts;
 
 if ($has_own_network) {
   socket my $socket, 2, 2, 0 or die "socket: $!\n";

@@ -14,10 +14,12 @@ export type Mount =
 export interface Sandbox {
   /** A later one covers an earlier one on the same path. */
   mounts: Mount[];
-  /** The rest of the file system stays writable, and root keeps most of its powers. */
+  /** The rest of the file system stays writable. */
   hasHost: boolean;
   hasNetwork: boolean;
   hasProcesses: boolean;
+  /** All of the command was read, or approved as it is, so root keeps most of its powers. */
+  isTrusted: boolean;
 }
 
 // `volatile` spares a sync of the whole disk at the end. Only root may have folder renames recorded.
@@ -27,12 +29,12 @@ const overlayOptions = {
 };
 
 /** Enough for root to treat files and its own children as it does outside, and nothing that reaches past the view. */
-const everydayPowers = "-all,+chown,+dac_override,+fowner,+fsetid,+kill,+setgid,+setuid,+net_bind_service,+net_raw";
+const everydayPowers = "-all,+chown,+dac_override,+fowner,+fsetid,+kill,+setgid,+setuid,+net_bind_service";
 /** All but the ways round a mount. */
 const hostPowers = "-sys_admin,-sys_ptrace,-dac_read_search,-sys_module,-sys_rawio";
 
 /** The words that go before a command to run it in the sandbox. */
-export function sandboxCommand({ hasHost, hasNetwork, hasProcesses }: Sandbox): string[] {
+export function sandboxCommand({ hasHost, hasNetwork, hasProcesses, isTrusted }: Sandbox): string[] {
   const level = privilege() ?? "user";
   const flag = (isSet: boolean): string => (isSet ? "1" : "0");
   return [
@@ -41,8 +43,13 @@ export function sandboxCommand({ hasHost, hasNetwork, hasProcesses }: Sandbox): 
     ...(hasNetwork ? [] : ["--net"]),
     ...(hasProcesses ? [] : ["--pid", "--ipc", "--fork", "--kill-child", "--mount-proc"]),
     ...["perl", "-e", initScript, "--", overlayOptions[level], flag(!hasHost), flag(!hasNetwork)],
-    ...["setpriv", "--inh-caps=-all", "--ambient-caps=-all", `--bounding-set=${hasHost ? hostPowers : everydayPowers}`],
-    ...(hasHost ? [] : ["--no-new-privs"]),
+    ...[
+      "setpriv",
+      "--inh-caps=-all",
+      "--ambient-caps=-all",
+      `--bounding-set=${isTrusted ? hostPowers : everydayPowers}`,
+    ],
+    ...(isTrusted ? [] : ["--no-new-privs"]),
   ];
 }
 

@@ -14,11 +14,11 @@ import { type Change, seal, sealAlone } from "../capture/capture.ts";
 import { freshSnapshot, settle } from "../capture/direct.ts";
 import { type Digest, freshEntry, type State } from "../capture/entry.ts";
 import { inTurn } from "../capture/lock.ts";
-import { isRealFolder } from "../capture/names.ts";
+import { isRealFolder, resolveLinks } from "../capture/names.ts";
 import { takeSnapshot } from "../capture/snapshot.ts";
 import { saving } from "../capture/store.ts";
 import { undoFiles } from "../capture/undo.ts";
-import { priceFiles } from "../pricing/price.ts";
+import { changedPath, priceFiles } from "../pricing/price.ts";
 import { scopeOf, skipFor } from "../pricing/scope.ts";
 import { untouched } from "./paths.ts";
 
@@ -43,7 +43,7 @@ function capture(context: StepContext): Promise<Json> {
   const { effects, notes } = context.assessment;
   const skip = skipFor(effects, context);
   return saving(context, async (save) => {
-    const { changes, watch } = await takeSnapshot(scopeOf(effects, skip, context), skip, save);
+    const { changes, watch } = await takeSnapshot(scopeOf(effects, skip), skip, save);
     const planned = new Map<string, Change>(changes.map((change) => [change.path, change]));
     const before = new Map(changes.map((change) => [change.path, change.before]));
     const isWatched = (path: string): boolean => !skip(path) && watch.roots.some((root) => isWithin(path, root));
@@ -52,6 +52,13 @@ function capture(context: StepContext): Promise<Json> {
     }
     return seal({ changes: [...planned.values()], watch }, save);
   });
+}
+
+/** A link that has appeared since the pricing would lead the change somewhere else. */
+function diversion({ effects }: Operation): string | undefined {
+  const folders = effects.map((effect) => dirname(changedPath(effect) ?? "/"));
+  const diverted = folders.find((folder) => resolveLinks(folder) !== folder);
+  return diverted && `${diverted} now leads somewhere else`;
 }
 
 export function changingTool<Args>(spec: ToolSpec<Args>, prepare: (args: Args, place: Place) => Operation): Tool<Args> {
@@ -65,18 +72,19 @@ export function changingTool<Args>(spec: ToolSpec<Args>, prepare: (args: Args, p
     run: (_, context) =>
       inTurn(context, async () => {
         const operation = context.assessment.notes as Operation;
-        const obstacle = context.signal.aborted ? messageOf(context.signal.reason) : operation.obstacle();
+        const obstacle = context.signal.aborted
+          ? messageOf(context.signal.reason)
+          : (diversion(operation) ?? operation.obstacle());
         if (obstacle) return { ...untouched(obstacle), capture: await sealAlone({ changes: [] }, context) };
 
-        const skip = skipFor(context.assessment.effects, context);
-        const snapshot = await freshSnapshot(context, skip, () => capture(context));
+        const snapshot = await freshSnapshot(context, () => capture(context));
         let outcome: Outcome;
         try {
           outcome = { ok: true, output: await operation.act() };
         } catch (error) {
           outcome = { ok: false, output: null, error: messageOf(error) };
         }
-        return { ...outcome, capture: snapshot && (await settle(snapshot, skip, context)).capture };
+        return { ...outcome, capture: snapshot && (await settle(snapshot, context)).capture };
       }),
     undo: undoFiles,
   };

@@ -35,7 +35,7 @@ export function priceFiles(effects: readonly Effect[], context: AssessContext): 
       if (!entry) return isCovered ? { ...priced, harm: { ...effect.harm, data: 0.1 } } : effect;
       // A change somewhere in a folder says nothing of how much in it is at stake.
       if (entry.type === "folder" && (effect.verb !== "delete" || hasTag(effect, "catastrophic"))) return priced;
-      const judged = withEvidence(priced, path, context.workspace, zones);
+      const judged = path === context.workspace ? priced : withEvidence(priced, path, context.workspace, zones);
       if (!isCovered) return judged;
       room ??= roomLeft(context);
       const { bytes } = weighUp(

@@ -7,11 +7,18 @@ import { zonesOf } from "./zones.ts";
 
 const mostUnpromisedPaths = 20_000;
 
-/** What a step's capture leaves out: Qualm's own files, expendable ones, and those that a person agreed to risk. */
+/** What a step's capture leaves out: Qualm's own files, expendable ones, and approved ones that don't fit. */
 export function skipFor(effects: readonly Effect[], place: Place): Skip {
-  const { needsNoCapture } = zonesOf(place);
-  const waived = effects.flatMap((effect) => (hasTag(effect, "uncaptured") && changedPath(effect)) || []);
-  return (path) => needsNoCapture(path) || waived.some((root) => isWithin(path, root));
+  const { needsNoCapture, isCovered } = zonesOf(place);
+  const waived = effects.flatMap((effect) => {
+    const path = changedPath(effect);
+    if (path === undefined || effect.recovery !== "impossible") return [];
+    return hasTag(effect, "uncaptured") || !isWorthCapturing(path, needsNoCapture, place) ? [path] : [];
+  });
+  // Giving up on a large folder outside, such as the workspace's parent, doesn't give up on the workspace.
+  const isWaived = (path: string): boolean =>
+    waived.some((root) => isWithin(path, root) && isCovered(root) === isCovered(path));
+  return (path) => needsNoCapture(path) || isWaived(path);
 }
 
 /** Whether to capture a path although no one was promised that. */
@@ -25,11 +32,7 @@ export function isWorthCapturing(path: string, skip: Skip, place: Place): boolea
   }
 }
 
-/** The paths to capture: all that were promised, and approved ones as far as they fit. */
-export function scopeOf(effects: readonly Effect[], skip: Skip, place: Place): string[] {
-  return effects.flatMap((effect) => {
-    const path = changedPath(effect);
-    if (path === undefined || skip(path)) return [];
-    return effect.recovery !== "impossible" || isWorthCapturing(path, skip, place) ? [path] : [];
-  });
+/** The priced paths to capture. */
+export function scopeOf(effects: readonly Effect[], skip: Skip): string[] {
+  return effects.flatMap((effect) => changedPath(effect) ?? []).filter((path) => !skip(path));
 }

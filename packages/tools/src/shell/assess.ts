@@ -39,14 +39,23 @@ function networkEffects(args: ShellArgs, { effects, needsNetwork, caches }: Anal
   return [{ ...openNetwork, alternative: "Run the part that needs the network as a step of its own." }];
 }
 
+/** Nothing says what the code will do to these paths, so they are weighed as if all in them were lost. */
+function declaredEffects({ writes = [] }: ShellArgs, context: AssessContext): Effect[] {
+  const worst = writes.map((path) => {
+    const partial = statOf(resolve(context.workspace, path))?.isDirectory();
+    return fileEffect("delete", path, context, { follow: true, partial, note: `may change anything in ${path}` });
+  });
+  return priceFiles(worst, context).map((effect) => ({ ...effect, verb: "modify" }));
+}
+
 export function assessShell(args: ShellArgs, context: AssessContext): Assessment {
   const analysis = analyseShell(args.command, context, { cwd: cwdOf(args, context), env: args.env });
-  const declared = (args.writes ?? []).map((path) =>
-    fileEffect("modify", path, context, { partial: statOf(resolve(context.workspace, path))?.isDirectory() }),
-  );
-  const effects = priceFiles([...analysis.effects, ...declared, ...networkEffects(args, analysis)], context).map(
-    (effect): Effect =>
-      isUnreadable(effect) && isConfined(context) ? { ...effect, recovery: "snapshot", harm: { data: 0.5 } } : effect,
-  );
+  const confine = (effect: Effect): Effect =>
+    isUnreadable(effect) && isConfined(context) ? { ...effect, recovery: "snapshot", harm: { data: 0.5 } } : effect;
+  const effects = [
+    ...priceFiles(analysis.effects, context).map(confine),
+    ...declaredEffects(args, context),
+    ...networkEffects(args, analysis),
+  ];
   return { effects, pins: analysis.pins, idempotent: !effects.some(isChange), notes: analysis };
 }

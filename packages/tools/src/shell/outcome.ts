@@ -29,10 +29,18 @@ function hintFor(complaint: string, { isConfined, isUnreadable, hasHost, hasNetw
   return isCutOff ? " (it ran confined: set `network` if it needs more than its own loopback)" : "";
 }
 
+export function stopped({ reason }: AbortSignal): string {
+  return `The command was stopped: ${messageOf(reason)}`;
+}
+
+export function uncapturable(cause: string): string {
+  return `Nothing was changed, since it could not be captured. ${cause}. Name its large paths in \`writes\` to ask.`;
+}
+
 export function outcomeOf(execution: Execution, reach: Reach, signal: AbortSignal): Outcome {
   const output = outputOf(execution);
   if (execution.exitCode === 0) return { ok: true, output };
-  if (signal.aborted) return { ok: false, output, error: `The command was stopped: ${messageOf(signal.reason)}` };
+  if (signal.aborted) return { ok: false, output, error: stopped(signal) };
   const complaint = complaintOf(execution);
   const lastLine = complaint && `: ${clip(complaint.split("\n").at(-1) ?? "", 300)}`;
   return { ok: false, output, error: `Exit code ${execution.exitCode}${lastLine}${hintFor(complaint, reach)}` };

@@ -1,9 +1,10 @@
-import { readFileSync } from "node:fs";
 import { type Effect, isWithin, type Place } from "@qualm/core";
+import { hasMountsBelow } from "../confinement/obstacles.ts";
 import { changedPath } from "../pricing/price.ts";
 import { zonesOf } from "../pricing/zones.ts";
 import type { ShellArgs } from "./arguments.ts";
 import { type Analysis, isConfined, isUnreadable, reachesBeyondFiles } from "./assess.ts";
+import { holderOf } from "./roots.ts";
 
 /** How far a command may go, which follows from the effects that were priced. */
 export interface Reach {
@@ -27,15 +28,6 @@ export interface Reach {
   isRepeatable: boolean;
 }
 
-/** An overlay does not show what is mounted below it. */
-function hasMountsBelow(folder: string): boolean {
-  const decode = (_: string, octal: string): string => String.fromCharCode(Number.parseInt(octal, 8));
-  return readFileSync("/proc/self/mountinfo", "utf8")
-    .split("\n")
-    .map((line) => line.split(" ")[4]?.replace(/\\(\d{3})/g, decode) ?? folder)
-    .some((mounted) => mounted !== folder && isWithin(mounted, folder));
-}
-
 export function reachOf(args: ShellArgs, effects: readonly Effect[], analysis: Analysis, place: Place): Reach {
   const zones = zonesOf(place);
   const unreadable = effects.some(isUnreadable);
@@ -54,7 +46,7 @@ export function reachOf(args: ShellArgs, effects: readonly Effect[], analysis: A
 
   // A service that the command tells to reload must see the real files, and a declared root is there to be cleaned.
   const isStaged = (path: string): boolean =>
-    isWithin(path, place.workspace) || zones.isTemp(path) || (unreadable && zones.isCovered(path));
+    isWithin(path, place.workspace) || zones.isTemp(path) || (unreadable && !hasMountsBelow(holderOf(path)));
   const canStage = confined && place.policy.files.overlay && beyond.length === 0 && paths.every(isStaged);
   const hasNetwork = isUnknown || analysis.needsNetwork || args.network === true;
   return {

@@ -1,6 +1,7 @@
 import type { Json, Outcome, RunContext, StepContext } from "@qualm/core";
 import type { Attempt } from "../capture/attempt.ts";
 import { seal } from "../capture/capture.ts";
+import { fileContent } from "../capture/content.ts";
 import { freshSnapshot, settle } from "../capture/direct.ts";
 import { takeSnapshot } from "../capture/snapshot.ts";
 import { saving } from "../capture/store.ts";
@@ -12,16 +13,17 @@ import { complaintOf, outcomeOf } from "./outcome.ts";
 import { claimTemp } from "./own-temp.ts";
 import { unapprovedHook } from "./planted.ts";
 import type { Reach } from "./reach.ts";
-import { directSandbox, writableRoots } from "./view.ts";
+import { ownRoots } from "./roots.ts";
+import { directSandbox } from "./view.ts";
 
 /** Captures all that the command might change. */
 export function captureAhead(reach: Reach, context: StepContext, attempt: string): Promise<Json> {
   const { effects } = context.assessment;
   const skip = skipFor(effects, context);
-  const roots = reach.isUnreadable || reach.isUnknown ? writableRoots(reach, context) : [];
+  const roots = reach.isUnreadable || reach.isUnknown ? ownRoots(reach, context) : [];
   const isPromised = reach.isUnreadable && reach.isConfined && !reach.isUnknown;
   const scope = [
-    ...scopeOf(effects, skip, context),
+    ...scopeOf(effects, skip),
     ...roots.filter((root) => isPromised || isWorthCapturing(root, skip, context)),
   ];
   return saving(context, async (save) => seal({ ...(await takeSnapshot(scope, skip, save)), attempt }, save));
@@ -47,8 +49,7 @@ export async function runDirect(
   context: RunContext,
   attempt: Attempt,
 ): Promise<Outcome> {
-  const skip = skipFor(context.assessment.effects, context);
-  const snapshot = await freshSnapshot(context, skip, () => captureAhead(reach, context, attempt.id));
+  const snapshot = await freshSnapshot(context, () => captureAhead(reach, context, attempt.id));
   const execution = await executeDirectly(command, reach, context, attempt);
   const outcome =
     execution.started || context.signal.aborted
@@ -56,12 +57,12 @@ export async function runDirect(
       : untouched(`The command could not be confined, so it did not run: ${complaintOf(execution)}`);
   if (!snapshot?.watch.roots.length) return outcome;
 
-  const { changes, capture } = await settle(snapshot, skip, context);
+  const { changes, capture } = await settle(snapshot, context);
   claimTemp(changes, context);
   // The attempt's folder is about to go, and with it the time of death that the first capture depends on.
   await context.record(capture);
 
-  const error = unapprovedHook(changes, reach, context);
+  const error = unapprovedHook(changes, ({ path }) => fileContent(path), reach, context);
   if (!error) return { ...outcome, capture };
   await undoFiles(capture, { ...context, interrupted: false, dryRun: false, force: true, record: async () => {} });
   return { ...outcome, ok: false, error, capture };

@@ -1,13 +1,14 @@
 import { mkdtempSync } from "node:fs";
 import { join } from "node:path";
-import { isWithin, type Place } from "@qualm/core";
+import { overlaps, type Place } from "@qualm/core";
 import type { Attempt } from "../capture/attempt.ts";
 import { type Command, type Execution, execute } from "../confinement/execute.ts";
 import { type Difference, differencesIn, makeLayer } from "../confinement/layer.ts";
 import { zonesOf } from "../pricing/zones.ts";
 import { isForeign, tempEntryOf } from "./own-temp.ts";
 import type { Reach } from "./reach.ts";
-import { cacheFolders, stagedSandbox, tempRoots, writableRoots } from "./view.ts";
+import { rootsOf } from "./roots.ts";
+import { stagedSandbox } from "./view.ts";
 
 /** A command that has run on layers. The real files are as they were. */
 export interface Staging {
@@ -28,28 +29,38 @@ export async function stage(
   signal: AbortSignal,
 ): Promise<Staging> {
   const scratch = mkdtempSync(join(attempt.folder, "layers-"));
-  const writable = writableRoots(reach, place);
-  const temp = tempRoots(place, writable);
-  const caches = cacheFolders(reach, place);
+  const { own, temp, holders, caches } = rootsOf(reach, place);
+  const kept = new Set([...own, ...temp, ...holders]);
   // Unreadable code may use a cache, but what it does to it is thrown away.
-  const roots = [...writable, ...temp, ...(reach.isUnreadable ? caches : [])];
-  const layers = roots.map((root, index) => makeLayer(root, join(scratch, `${index}`)));
+  const roots = new Set([...kept, ...(reach.isUnreadable ? caches : [])]);
+  const layers = [...roots].map((root, index) => makeLayer(root, join(scratch, `${index}`)));
   const sandbox = stagedSandbox(layers, reach.isUnreadable ? [] : caches, reach, place);
   const execution = await execute(command, sandbox, attempt, signal);
 
-  const { isHidden, isTemp } = zonesOf(place);
   const differences = (): Difference[] =>
-    layers.flatMap((layer) => {
-      if (writable.includes(layer.root)) return differencesIn(layer, isHidden);
-      if (!temp.includes(layer.root)) return [];
-      return differencesIn(layer, isHidden).filter(({ path }) => path !== layer.root && isTemp(path));
-    });
+    layers
+      .filter(({ root }) => kept.has(root))
+      .flatMap((layer) => differencesIn(layer, zonesOf(place).isHidden).slice(own.includes(layer.root) ? 0 : 1));
   return { execution, sinceNs: layers[0]?.madeNs ?? 0n, scratch, differences };
 }
 
-/** Unreadable code may write a temp file, but not remove others' temp files or change their temp folders. */
-export function isTrespass({ path, real, left }: Difference, reach: Reach, place: Place): boolean {
-  const entry = reach.isUnreadable ? tempEntryOf(path, place) : undefined;
-  if (entry === undefined || (entry === path && real?.type === "file" && left?.entry.type === "file")) return false;
-  return !reach.paths.some((priced) => isWithin(path, priced) || isWithin(priced, path)) && isForeign(entry, place);
+/** Beyond the workspace and its priced paths, unreadable code may only use temp files that are no one else's. */
+function isTrespass({ path, real, left }: Difference, reach: Reach, place: Place): boolean {
+  if (!reach.isUnreadable || reach.paths.some((priced) => overlaps(priced, path))) return false;
+  const entry = tempEntryOf(path, place);
+  if (entry === undefined) return !zonesOf(place).isCovered(path);
+  const overwritesLooseFile = entry === path && real?.type === "file" && left?.entry.type === "file";
+  return !overwritesLooseFile && isForeign(entry, place);
+}
+
+/** The differences that may be kept. If there are others, the command's standard error gets a line that says so. */
+export function withoutTrespasses({ differences, execution }: Staging, reach: Reach, place: Place): Difference[] {
+  const all = differences();
+  const trespasses = new Set(all.filter((difference) => isTrespass(difference, reach, place)));
+  const [first] = trespasses;
+  if (first) {
+    const notice = `qualm: changes to ${first.path} were discarded; name it in \`writes\` to keep them\n`;
+    execution.stderr = Buffer.concat([execution.stderr, Buffer.from(notice)]);
+  }
+  return all.filter((difference) => !trespasses.has(difference));
 }

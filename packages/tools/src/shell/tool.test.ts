@@ -1,8 +1,10 @@
 import { once } from "node:events";
 import { closeSync, existsSync, openSync, readFileSync, rmSync, writeSync } from "node:fs";
+import { createRequire } from "node:module";
 import { type AddressInfo, createServer } from "node:net";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { lock } from "../capture/lock.ts";
 import { opaque } from "../testing/actions.ts";
 import { isQuiet, perform, undo } from "../testing/step.ts";
 import { makeWorld, scratchFolder, stateOf } from "../testing/world.ts";
@@ -168,6 +170,34 @@ test("agents that work at once lose nothing, and undo only their own", async () 
   expect(world.bash("ls out")).toBe("b\n");
 });
 
+test("an approved path outside opens nothing beside it", async () => {
+  const world = makeWorld("echo only > ../outside/ledger");
+  await perform(world, opaque("echo x > ../outside/new; rm ../outside/ledger", { writes: ["../outside/new"] }));
+  expect(world.bash("ls ../outside")).toBe("ledger\nnew\n");
+});
+
+test("unreadable code may set up a repository, but not make git run a program", async () => {
+  const world = makeWorld();
+  expect((await perform(world, opaque("git init -q; git config user.name dev"))).ok).toBe(true);
+  for (const script of [
+    "git config core.fsmonitor ./mine",
+    "git remote add origin https://example.com/x",
+    "printf '[user]\\n [core]\\n\\tfsmonitor = ./mine\\n' >> .git/config",
+  ]) {
+    expect((await perform(world, opaque(script))).error).toMatch(/outside confinement/);
+  }
+});
+
+test("a command meets the locks of processes outside", async () => {
+  const world = makeWorld("echo old > data");
+  const descriptor = await lock(join(world.workspace, "data"), "sole", 0);
+  onTestFinished(() => closeSync(descriptor ?? -1));
+  const tryLock = `require("${createRequire(import.meta.url).resolve("fs-native-extensions")}").tryLock`;
+  const code = `const fd = fs.openSync("data", "a"); if (${tryLock}(fd)) fs.writeSync(fd, "new")`;
+  expect((await perform(world, opaque(`node -e '${code}'`))).ok).toBe(true);
+  expect(world.read("data")).toBe("old\n");
+});
+
 test("changes that don't fit the quota are not made", async () => {
   const world = makeWorld("head -c 2000000 /dev/urandom > data", { quotaMegabytes: 1 });
   expect(await perform(world, opaque("rm data"))).toMatchObject({
@@ -175,6 +205,9 @@ test("changes that don't fit the quota are not made", async () => {
     error: expect.stringMatching(/quota/),
   });
   expect(world.bash("ls")).toBe("data\n");
+
+  const { ok, effects } = await perform(world, opaque("rm data", { writes: ["data"] }));
+  expect([isQuiet(effects), ok, world.bash("ls")]).toEqual([false, true, ""]);
 });
 
 test("a rehearsal shows the exact changes and makes none", async () => {

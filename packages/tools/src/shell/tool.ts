@@ -17,6 +17,7 @@ import { type Command, execute } from "../confinement/execute.ts";
 import { untouched } from "../fs/paths.ts";
 import { commandOf, type ShellArgs, shellSchema } from "./arguments.ts";
 import { type Analysis, assessShell } from "./assess.ts";
+import { uncapturable } from "./outcome.ts";
 import { type Reach, reachOf } from "./reach.ts";
 import { captureAhead, runDirect } from "./run-direct.ts";
 import { runStaged } from "./run-staged.ts";
@@ -55,7 +56,7 @@ async function stageOrRun(command: Command, reach: Reach, context: RunContext, a
   try {
     ahead = await captureAhead(reach, context, attempt.id);
   } catch (error) {
-    return untouched(`What it might change could not be captured, so it did not run: ${messageOf(error)}`);
+    return untouched(uncapturable(messageOf(error)));
   }
   await context.record(ahead);
   return runDirect(command, reach, { ...context, capture: ahead }, attempt);

@@ -1,120 +1,82 @@
-import { existsSync, mkdirSync, readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { isWithin, overlaps, type Place } from "@qualm/core";
-import { glance, statOf } from "../capture/entry.ts";
-import { isRealFolder, namesIn, resolveLinks } from "../capture/names.ts";
-import { firstMissing, outermost } from "../capture/snapshot.ts";
+import { statOf } from "../capture/entry.ts";
+import { namesIn, resolveLinks } from "../capture/names.ts";
 import type { Layer } from "../confinement/layer.ts";
 import type { Mount, Sandbox } from "../confinement/sandbox.ts";
 import { zonesOf } from "../pricing/zones.ts";
 import { isForeign } from "./own-temp.ts";
 import type { Reach } from "./reach.ts";
+import { holderOf, rootsOf } from "./roots.ts";
+
+function each(kind: Exclude<Mount["kind"], "layer" | "link">, paths: readonly string[]): Mount[] {
+  return paths.map((path) => ({ kind, path }));
+}
 
 /** Root could write to a disk through a read-only /dev, so unreadable code gets one with the harmless devices only. */
 const harmlessDevices: Mount[] = [
-  { kind: "private", path: "/dev" },
-  { kind: "private", path: "/dev/shm" },
+  ...each("private", ["/dev", "/dev/shm"]),
+  ...each("host", ["/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom", "/dev/tty"]),
   { kind: "terminals", path: "/dev/pts" },
   { kind: "link", path: "/dev/ptmx", source: "pts/ptmx" },
   { kind: "link", path: "/dev/fd", source: "/proc/self/fd" },
-  ...["stdin", "stdout", "stderr"].map(
-    (name, fd): Mount => ({ kind: "link", path: `/dev/${name}`, source: `fd/${fd}` }),
-  ),
-  ...["null", "zero", "full", "random", "urandom", "tty"].map(
-    (name): Mount => ({ kind: "host", path: `/dev/${name}` }),
-  ),
+  { kind: "link", path: "/dev/stdin", source: "fd/0" },
+  { kind: "link", path: "/dev/stdout", source: "fd/1" },
+  { kind: "link", path: "/dev/stderr", source: "fd/2" },
 ];
 
-/** The folders in which a command's changes are captured. */
-export function writableRoots({ isUnreadable }: Reach, place: Place): string[] {
-  const { declared } = zonesOf(place);
-  return outermost([place.workspace, ...(isUnreadable ? declared : [])]).filter(isRealFolder);
-}
-
-export function tempRoots(place: Place, writable: readonly string[]): string[] {
-  const { temp, isHidden } = zonesOf(place);
-  return temp.filter((path) => isRealFolder(path) && !isHidden(path) && !writable.some((root) => isWithin(path, root)));
-}
-
-export function cacheFolders({ caches }: Reach, place: Place): string[] {
-  const folders = caches.map(resolveLinks).filter((path) => !isWithin(path, place.workspace));
-  return outermost(folders).filter((path) => {
-    try {
-      mkdirSync(path, { recursive: true });
-      return !zonesOf(place).isHidden(path);
-    } catch {
-      // The command will find out for itself that it has no cache.
-      return false;
-    }
-  });
-}
-
-/** A read-only mount doesn't stop a connection to a socket on it. */
-function hostSockets(): string[] {
+/** A socket answers through a read-only mount, but not through an overlay. These mounts make up the difference. */
+function socketMounts(layered: readonly string[], { hasSockets }: Reach): Mount[] {
   const lines = readFileSync("/proc/net/unix", "utf8").matchAll(/^\S+(?: +\S+){6} (\/.*)$/gm);
-  return [...new Set(Array.from(lines, (match) => resolveLinks(match[1] ?? "/")))].filter(
-    (path) => statOf(path)?.isSocket() ?? false,
-  );
+  const named = new Set(Array.from(lines, (match) => match[1] ?? "/"));
+  const sockets = [...named].map(resolveLinks).filter((path) => statOf(path)?.isSocket());
+  const isLayered = (path: string): boolean => layered.some((root) => isWithin(path, root));
+  return hasSockets
+    ? each("host", sockets.filter(isLayered))
+    : each(
+        "hidden",
+        sockets.filter((path) => !isLayered(path)),
+      );
 }
 
 function sandboxWith(writable: Mount[], reach: Reach, place: Place): Sandbox {
-  const { hasHost, hasNetwork, hasProcesses } = reach;
-  const { hidden, settlements, isHidden } = zonesOf(place);
-  const mounts: Mount[] = [];
-  const add = (kind: "sealed" | "hidden" | "private", paths: readonly string[]): void => {
-    for (const path of paths) mounts.push({ kind, path });
-  };
-  if (!hasHost) {
-    add(
-      "sealed",
-      settlements.filter((path) => !isWithin(path, place.workspace)),
-    );
-    if (reach.isUnreadable) mounts.push(...harmlessDevices);
-    if (reach.isUnreadable && !hasNetwork && existsSync("/run")) add("private", ["/run"]);
-    mounts.push(...writable.filter(({ path }) => !isHidden(path)));
-  }
-  // Sockets don't answer through an overlay.
-  const isLayered = (path: string): boolean =>
-    writable.some((mount) => mount.kind === "layer" && isWithin(path, mount.path));
-  if (!reach.hasSockets)
-    add(
-      "hidden",
-      hostSockets().filter((path) => !isLayered(path)),
-    );
-  add("hidden", hidden);
-  return { mounts, hasHost, hasNetwork, hasProcesses };
+  const { hasHost, hasNetwork, hasProcesses, isUnreadable } = reach;
+  const { hidden, settlements } = zonesOf(place);
+  const layered = writable.flatMap(({ kind, path }) => (kind === "layer" ? path : []));
+  const neighbourhoods = settlements.filter((path) => !isWithin(path, place.workspace));
+  const walls = [
+    ...each("sealed", neighbourhoods),
+    ...(isUnreadable ? harmlessDevices : []),
+    ...each("private", isUnreadable && !hasNetwork && existsSync("/run") ? ["/run"] : []),
+    ...writable,
+  ];
+  const mounts = [...(hasHost ? [] : walls), ...socketMounts(layered, reach), ...each("hidden", hidden)];
+  return { mounts, hasHost, hasNetwork, hasProcesses, isTrusted: hasHost || !isUnreadable };
 }
 
 /** The view of a command whose changes go to layers. */
 export function stagedSandbox(layers: readonly Layer[], hostFolders: string[], reach: Reach, place: Place): Sandbox {
-  const mounts: Mount[] = [
-    ...layers.map(({ root, folder }): Mount => ({ kind: "layer", path: root, source: folder })),
-    ...hostFolders.map((path): Mount => ({ kind: "host", path })),
-  ];
-  return sandboxWith(mounts, reach, place);
+  const mounts = layers.map(({ root, folder }): Mount => ({ kind: "layer", path: root, source: folder }));
+  return sandboxWith([...mounts, ...each("host", hostFolders)], reach, place);
 }
 
 /** The view of a command that acts on the real files. */
 export function directSandbox(reach: Reach, place: Place): Sandbox {
-  const zones = zonesOf(place);
-  const roots = writableRoots(reach, place);
-  const temp = tempRoots(place, roots);
-  // Making, removing or replacing a name is a write to its folder.
-  const holders = reach.paths
-    .filter((path) => !zones.isTemp(path) && !roots.some((root) => isWithin(path, root)))
-    .map((path) =>
-      reach.isUnreadable && glance(path) && !reach.deleted.includes(path) ? path : dirname(firstMissing(path)),
-    );
-  const folders = outermost([...roots, ...holders, ...(reach.isUnreadable ? [] : cacheFolders(reach, place))]);
-  const mounts = [...temp, ...folders].map((path): Mount => ({ kind: "host", path }));
-
-  const entries = reach.isUnreadable ? temp.flatMap((folder) => namesIn(folder).map((name) => join(folder, name))) : [];
-  const foreign = entries.filter(
-    (path) =>
-      glance(path)?.type !== "link" &&
-      ![...reach.paths, ...folders, ...temp].some((priced) => overlaps(priced, path)) &&
-      isForeign(path, place),
-  );
-  const sealed = foreign.map((path): Mount => ({ kind: "sealed", path }));
-  return sandboxWith([...sealed, ...mounts], { ...reach, hasHost: reach.hasHost || folders.includes("/") }, place);
+  const { own, temp, holders, caches } = rootsOf(reach, place);
+  if (!reach.isUnreadable) {
+    const hasHost = reach.hasHost || holders.includes("/");
+    return sandboxWith(each("host", [...own, ...temp, ...holders, ...caches]), { ...reach, hasHost }, place);
+  }
+  // With no layer to throw away, unreadable code gets a path itself rather than its folder wherever that will do.
+  const granted = reach.paths
+    .filter((path) => holders.includes(holderOf(path)))
+    .map((path) => (statOf(path) && !reach.deleted.includes(path) ? path : holderOf(path)));
+  const open = [...own, ...granted];
+  const foreign = temp
+    .flatMap((folder) => namesIn(folder).map((name) => join(folder, name)))
+    .filter((path) => ![...reach.paths, ...open].some((wanted) => overlaps(wanted, path)))
+    .filter((path) => !statOf(path)?.isSymbolicLink() && isForeign(path, place));
+  const mounts = [...each("sealed", foreign), ...each("host", [...temp, ...open])];
+  return sandboxWith(mounts, { ...reach, hasHost: reach.hasHost || open.includes("/") }, place);
 }
