@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import type { Attempt } from "./attempt.ts";
-import { Fleet, file, minute, post, second, times } from "./testing/fleet.ts";
+import { confined, Fleet, file, minute, post, second, times } from "./testing/fleet.ts";
 
 /** Fifty agents, each about to delete the cache of its own workspace, or a file in it. */
 function crowd() {
@@ -55,6 +55,15 @@ describe("going first", () => {
     fleet.run(fleet.attempt("ann", file("delete", "cache/a"), { verified: true }));
     fleet.now += minute;
     expect(fleet.admit(fleet.attempt("bob", file("delete", "cache"), { verified: true })).kind).toBe("claim");
+  });
+
+  it("takes one spelling as proof for another, though each is verified by a script", () => {
+    const fleet = new Fleet();
+    const spelled = (agent: string, command: string) =>
+      fleet.attempt(agent, [file("delete", "cache"), confined], { command, verified: true });
+    fleet.run(spelled("ann", "rm -r cache"));
+    fleet.now += minute;
+    expect(fleet.admit(spelled("bob", "find cache -delete")).kind).toBe("go");
   });
 
   it("never makes an agent wait for itself", () => {

@@ -30,7 +30,11 @@ const pollMs = { least: 500, most: 15_000 };
 
 /** The changes that others should watch someone else try first. */
 function riskyMarks({ marks, verified }: Footprint): Mark[] {
-  return marks.filter(({ exposed, verb, regenerable }) => exposed || (verified && verb !== "create" && !regenerable));
+  // A verify that is a script adds unreadable code to every step, which would make each spelling a new act.
+  const readable = marks.filter(({ code, exposed }) => code === undefined || exposed);
+  return (readable.length > 0 ? readable : marks).filter(
+    ({ exposed, verb, regenerable }) => exposed || (verified && verb !== "create" && !regenerable),
+  );
 }
 
 /** Looks again after as long as the slot has been held, so that a slow step isn't polled hard. */

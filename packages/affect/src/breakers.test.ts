@@ -36,6 +36,15 @@ describe("repairs", () => {
     expect(fleet.startTogether(attempts)).toEqual(["go", "go", "stopped", "stopped"]);
   });
 
+  it("include restarts over HTTP", () => {
+    const fleet = new Fleet();
+    const starts = (url: string) => times(3, () => fleet.run(fleet.attempt("ann", post(url))));
+    expect([starts("https://ops.test/web/restart"), starts("https://ops.test/web/events")]).toEqual([
+      ["go", "go", "stopped"],
+      ["go", "go", "go"],
+    ]);
+  });
+
   it("count when approved", () => {
     const fleet = new Fleet();
     times(2, () => fleet.end(fleet.attempt("ann", restart("web")), "succeeded", { approved: true }));

@@ -47,8 +47,11 @@ function serviceOf(resource: string): string {
   return /^https?:\/\/[^/?#]+/.exec(resource)?.[0] ?? resource;
 }
 
-export function isRepair({ verb, exposed }: Mark): boolean {
-  return verb === "control" && exposed === true;
+/** Over HTTP a restart is a request like any other, and only its path tells. */
+const repairingUrl = /^https?:.*\/(?:restart|reboot|failover)\/?$/i;
+
+export function isRepair({ verb, resource, exposed }: Mark): boolean {
+  return exposed === true && (verb === "control" || repairingUrl.test(resource));
 }
 
 /**

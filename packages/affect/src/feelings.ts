@@ -43,7 +43,7 @@ export function isCalm({ fear, frustration, regret }: Feelings): boolean {
 }
 
 /** E ← min(cap, γ·E + λ·stimulus). */
-export function nextLevel(level: number, stimulus: number, { gamma, lambda, cap }: AffectSettings): number {
+function nextLevel(level: number, stimulus: number, { gamma, lambda, cap }: AffectSettings): number {
   return Math.min(cap, gamma * level + lambda * stimulus);
 }
 

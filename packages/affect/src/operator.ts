@@ -1,6 +1,9 @@
 import { type BreakerScope, breakerScopes, clip, InputError, type NewEvent } from "@qualm/core";
 import type { Scar } from "./scars.ts";
 
+/** The stream for what operators do to the mood. An agent's own events stay in its run's stream. */
+export const moodStream = "mood";
+
 const mostReasonCharacters = 500;
 
 function breakerNamed(name: string): { scope: BreakerScope; target: string; agent?: string } {
@@ -28,7 +31,7 @@ export function resetBreaker(name: string, by: string): NewEvent {
 }
 
 /** Opens a breaker on an outside alert, until it is reset or `forMs` has passed. */
-export function tripBreaker(name: string, reason: string, by: string, forMs?: number): NewEvent {
+export function tripBreaker(name: string, reason: string, by: string, forMs?: number): NewEvent<"breaker.tripped"> {
   if (!reason.trim()) throw new InputError("Say why the breaker is tripped: those it stops are shown the reason.");
   const data = { ...breakerNamed(name), reason: clip(reason.trim(), mostReasonCharacters), by };
   return { type: "breaker.tripped", data: forMs === undefined ? data : { ...data, forMs } };

@@ -14,7 +14,9 @@ type Limits<Window> = Record<BreakerScope, number | false> & { within: Window };
 // The counted events are kept until they leave the window, so a limit is also a bound on memory.
 const limitSchema = z.union([z.int().min(1).max(2000), z.literal(false)], "expected a count from 1 to 2000, or false");
 
-function limitsSchema({ within, agent, tool, resource, fleet }: Limits<string>): z.ZodType<Limits<number>> {
+type LimitsSchema = z.ZodPrefault<z.ZodType<Limits<number>, Partial<Limits<string>>>>;
+
+function limitsSchema({ within, agent, tool, resource, fleet }: Limits<string>): LimitsSchema {
   return z
     .strictObject({
       within: durationSchema.prefault(within),
