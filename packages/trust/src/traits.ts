@@ -6,6 +6,8 @@ import { anyId, wordsIn } from "./words.ts";
 export interface Word {
   slot: string;
   text: string;
+  /** How many words share its argument, if that is prose. A sentence counts for as much as one name. */
+  among: number;
 }
 
 /** An action as the model sees it. */
@@ -18,6 +20,8 @@ export interface Traits {
   words: Word[];
   /** Signs of gravity, such as a production target. Each needs a precedent of its own. */
   marks: string[];
+  /** The same for calls that differ only in ids and counters. */
+  signature: string;
 }
 
 const mostWords = 200;
@@ -29,8 +33,10 @@ export function traitsOf({ action, effects, cost, workspace }: Question): Traits
   const shape: string[] = [];
   const words: Word[] = [];
   const add = (slot: string, text: string): void => {
-    for (const [index, word] of wordsIn(text).entries()) {
-      if (word !== anyId) words.push({ slot: `${slot}/${Math.min(index, deepestSlot)}`, text: word });
+    const parts = wordsIn(text);
+    const among = /\s/.test(text) ? parts.length : 1;
+    for (const [index, word] of parts.entries()) {
+      if (word !== anyId) words.push({ slot: `${slot}/${Math.min(index, deepestSlot)}`, text: word, among });
     }
   };
   const args = JSON.stringify(action.args);
@@ -48,18 +54,11 @@ export function traitsOf({ action, effects, cost, workspace }: Question): Traits
 
   const distinct = words.filter((word, index) => words.findIndex(({ text }) => text === word.text) === index);
   if (distinct.length > mostWords) shape.push(digest(JSON.stringify(distinct.splice(mostWords))));
-  const marks = [...new Set(changes.flatMap((effect) => effect.tags ?? []))].sort();
-  return {
-    program: action.tool === "shell" ? (shape[0] ?? "") : action.tool,
-    kind: digest(JSON.stringify([action.tool, shape, [...new Set(changes.map(natureOf))].sort()])),
-    words: distinct,
-    marks: [...marks, `cost ${Math.ceil(peak(cost) * 5) / 5}`],
-  };
-}
-
-/** The same for calls that differ only in ids and counters. */
-export function signatureOf({ kind, words, marks }: Traits): string {
-  return digest(JSON.stringify([kind, words, marks]));
+  const tags = new Set(changes.flatMap((effect) => effect.tags ?? []));
+  const marks = [...[...tags].sort(), `cost up to ${Math.ceil(peak(cost) * 5) / 5}`];
+  const kind = digest(JSON.stringify([action.tool, shape, [...new Set(changes.map(natureOf))].sort()]));
+  const signature = digest(JSON.stringify([kind, distinct.map(({ text }) => text), marks]));
+  return { program: action.tool === "shell" ? (shape[0] ?? "") : action.tool, kind, words: distinct, marks, signature };
 }
 
 /** This only sorts tokens by their look. What a command does is in its effects. */

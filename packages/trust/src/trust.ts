@@ -1,49 +1,169 @@
-import type { Json, Policy, Question, TimedEvent, TrustReading } from "@qualm/core";
-import { pointOf, type Situation, teamFeatures } from "./features.ts";
-import { approvalProbability } from "./gp/probit.ts";
+import {
+  clip,
+  describeAction,
+  type EventData,
+  type Json,
+  type Policy,
+  printable,
+  type Question,
+  redact,
+  type TimedEvent,
+  type TrustReading,
+  type TrustSettings,
+} from "@qualm/core";
+import { ceilingOver } from "./ceilings.ts";
+import { shorten } from "./embedding.ts";
+import { pointOf, type Situation } from "./features.ts";
+import { approvalProbability, type Belief } from "./gp/probit.ts";
 import { Process, type ProcessState } from "./gp/process.ts";
-import { draw } from "./hash.ts";
+import { draw, hash } from "./hash.ts";
 import { objectionIn } from "./objection.ts";
-import { traitsOf } from "./traits.ts";
-import { wordsIn } from "./words.ts";
+import { type PrecedentState, Precedents } from "./precedents.ts";
+import { cite, type Remembered, type SimilarAnswer, similarTo } from "./similar.ts";
+import { type StanceState, Stances } from "./stances.ts";
+import { expectsApproval, hopedFor, isSure, mostDoubt, noRecord, recordAfter, T, type TrackRecord } from "./thresholds.ts";
+import { type Traits, traitsOf } from "./traits.ts";
 
 export const trustEventTypes = ["trust.answered", "trust.reset"] as const;
 
-/** What people approve, learned from their answers. A projection of the log. */
+interface State {
+  process: ProcessState<Remembered>;
+  precedents: PrecedentState;
+  stances: StanceState;
+  record: TrackRecord;
+}
+
+interface Ruling {
+  level: TrustReading["level"];
+  remark?: string;
+}
+
+const mostApprovers = 8;
+const overridable = "A person can override this with `qualm trust teach`.";
+
+/** What people approve, learned from their answers. A projection of the log: the same events give the same model. */
 export class Trust {
-  #process: Process<Situation>;
+  #process!: Process<Situation, Remembered>;
+  #precedents!: Precedents;
+  #stances!: Stances;
+  #record!: TrackRecord;
 
   constructor(snapshot?: Json) {
-    this.#process = new Process(pointOf, snapshot as unknown as ProcessState<Situation> | undefined);
+    this.#load(snapshot as unknown as State | undefined);
   }
 
   snapshot(): Json {
-    return this.#process.state() as unknown as Json;
+    const state: State = {
+      process: this.#process.state(),
+      precedents: this.#precedents.state(),
+      stances: this.#stances.state(),
+      record: this.#record,
+    };
+    return state as unknown as Json;
   }
 
-  apply(event: TimedEvent, _policy: Policy): void {
-    if (event.type === "trust.reset") this.#process = new Process(pointOf);
-    if (event.type !== "trust.answered") return;
-    const { question, approver, approved, objection, reason } = event.data;
-    if (!approved && (objection ?? objectionIn(reason)) !== "dangerous") return;
-    this.#process.learn(this.#situation(question, approver, event.at), approved);
+  /** What is learned doesn't depend on the policy, so a change of policy needs no rebuild. */
+  apply(event: TimedEvent, _policy?: Policy): void {
+    if (event.type === "trust.reset") this.#load(undefined);
+    if (event.type === "trust.answered") this.#learn(event.data, event.at);
   }
 
-  read(question: Question, now: number, { trust }: Policy): TrustReading | undefined {
-    const last = this.#process.window.at(-1);
-    if (!trust.enabled || !last) return undefined;
-    const belief = this.#process.predict(this.#situation(question, question.approver ?? last.input.approver, now));
+  /** Undefined while trust is off or nobody has answered anything. */
+  read(question: Question, now: number, { trust: settings }: Policy): TrustReading | undefined {
+    if (!settings.enabled || this.#process.window.length === 0) return undefined;
+    const traits = traitsOf(question);
+    const situation = this.#situation(question, traits, now);
+    const belief = this.#process.predict(situation);
+    const { level, remark } = this.#rule(question, traits, belief, now, settings);
+    const spotCheck = level !== "low" && draw(question.key) < settings.spotChecks;
     const p = approvalProbability(belief);
-    const level = p > 1 - trust.questionCost ? "high" : p < trust.questionCost ? "refused" : "low";
-    const spotCheck = level !== "low" && draw(question.key) < trust.spotChecks;
-    const explanation = `Past answers make approval ${Math.round(p * 100)}% likely.`;
-    return { p, sigma: Math.sqrt(belief.variance), level, spotCheck, explanation };
+    const cited = similarTo(situation, this.#process.window, 2).map(cite).join("; ");
+    const sentences = [
+      spotCheck && "This is a spot check of a decision that would have been automatic.",
+      `Past answers put approval at ${Math.min(99, Math.max(1, Math.round(p * 100)))}%${cited && `: ${cited}`}.`,
+      !spotCheck && remark,
+    ];
+    const explanation = printable(sentences.filter(Boolean).join(" "));
+    return { p: rounded(p), sigma: rounded(Math.sqrt(belief.variance)), level, spotCheck, explanation };
   }
 
-  #situation(question: Question, approver: string, at: number): Situation {
-    const { program, kind, words, marks } = traitsOf(question);
-    const goal = wordsIn(question.goal ?? "");
-    const situation = { at, approver, program, kind, words: words.map(({ text }) => text), marks, goal, consensus: 0 };
-    return { ...situation, consensus: this.#process.recall(teamFeatures(situation)) };
+  /** The recent answers that are most like the question. */
+  similar(question: Question, most: number): SimilarAnswer[] {
+    return similarTo(this.#situation(question, traitsOf(question), 0), this.#process.window, most);
   }
+
+  #rule(question: Question, traits: Traits, belief: Belief, now: number, settings: TrustSettings): Ruling {
+    const ceiling = ceilingOver(question, settings);
+    if (ceiling) return { level: "low", remark: ceiling };
+
+    const since = now - settings.forgetAfter;
+    const ground = this.#precedents.areKnown(traits) ? this.#stances.groundToRefuse(traits, question.approver, since) : "none";
+    if (approvalProbability(belief) < {none: 0, kind: T.deny, action: T.denyKnown}[ground]) return { level: "refused", remark: overridable };
+
+    const obstacle =
+      this.#stances.againstAllowing(traits, question.approver, since) ?? this.#precedents.unapproved(traits, since);
+    if (obstacle) return { level: "low", remark: obstacle };
+    const doubt = 1 - approvalProbability(hopedFor(belief, question, settings));
+    if (doubt > mostDoubt(question, settings, this.#record)) return { level: "low" };
+    return { level: isSure(belief) ? "high" : "medium" };
+  }
+
+  #learn({ question, approver, approved, kind, objection, reason }: EventData<"trust.answered">, at: number): void {
+    const traits = traitsOf(question);
+    if (!approved && kind !== "harm" && (objection ?? objectionIn(reason)) !== "dangerous") {
+      this.#stances.putOff(traits);
+      return;
+    }
+    const answer: Remembered = {
+      ...this.#situation({ ...question, approver }, traits, at),
+      summary: brief(describeAction(question.action)),
+      ...(reason && { reason: brief(reason) }),
+    };
+    const expected = expectsApproval(this.#process.learn(answer, approved));
+    if (expected) this.#record = recordAfter(this.#record, approved);
+    this.#precedents.note(traits, approved, at);
+    this.#stances.note(traits, { approver, approved, expected, goal: question.goal, at });
+  }
+
+  #situation({ approver, goal, embedding }: Question, traits: Traits, at: number): Situation {
+    return {
+      at,
+      approvers: approver === undefined ? this.#team(traits) : [[approver, 1]],
+      program: traits.program,
+      kind: traits.kind,
+      terms: this.#precedents.termsOf(traits),
+      marks: traits.marks,
+      dissent: this.#stances.dissent,
+      ...(goal && this.#stances.hasRecurred(traits, goal) && { goal: hash(goal) }),
+      ...(embedding && { embedding: shorten(embedding) }),
+    };
+  }
+
+  /** Those who have lately answered this kind of action, or anything if nobody has, by their share of the answers. */
+  #team({ kind }: Traits): Situation["approvers"] {
+    const { window } = this.#process;
+    const alike = window.filter(({ input }) => input.kind === kind);
+    const counts = new Map<string, number>();
+    for (const { input } of alike.length > 0 ? alike : window) {
+      for (const [name] of input.approvers) counts.set(name, (counts.get(name) ?? 0) + 1);
+    }
+    const busiest = [...counts].sort((a, b) => b[1] - a[1]).slice(0, mostApprovers);
+    const total = busiest.reduce((sum, [, count]) => sum + count, 0);
+    return busiest.map(([name, count]) => [name, count / total]);
+  }
+
+  #load(state: State | undefined): void {
+    this.#process = new Process(pointOf, state?.process);
+    this.#precedents = new Precedents(state?.precedents);
+    this.#stances = new Stances(state?.stances);
+    this.#record = state?.record ?? noRecord;
+  }
+}
+
+function brief(text: string): string {
+  return clip(redact(text), 120);
+}
+
+function rounded(value: number): number {
+  return Math.round(value * 1e6) / 1e6;
 }

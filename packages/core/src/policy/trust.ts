@@ -7,7 +7,7 @@ export const trustSettingsSchema = z.strictObject({
   enabled: z.boolean().default(true),
   strategy: z.enum(["risk-aware", "fixed", "optimistic"]).default("risk-aware"),
   /** What a question costs, where wrongly allowing an action of cost 1 costs 1. */
-  questionCost: z.number().positive().max(0.25).default(0.03),
+  questionCost: z.number().positive().max(0.25).default(0.12),
   /** The share of automatic decisions that are put to a person anyway. */
   spotChecks: z.number().min(0).max(1).default(0.05),
   /** How long an action of level `medium` waits for a veto. */

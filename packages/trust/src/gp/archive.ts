@@ -1,11 +1,12 @@
 import { CholeskyDecomposition, Matrix } from "ml-matrix";
+import { Recent } from "../recent.ts";
 import type { Features } from "./point.ts";
 import type { Belief, Site } from "./probit.ts";
 
 const mostWeights = 60_000;
 const unknown: Belief = { mean: 0, variance: 1 };
 /** No weight becomes so certain that new answers can't move it. */
-const leastVariance = 0.01;
+const leastVariance = 0.002;
 const bytesPerWeight = 12;
 
 /** An answer that leaves the window, with its prior mean and its prior covariances up to and including itself. */
@@ -17,8 +18,7 @@ export interface Retired extends Site {
 
 /** What old answers taught, as an independent belief about each feature's weight. It is the window's prior. */
 export class Archive {
-  /** The least recently taught come first. */
-  readonly #weights = new Map<number, Belief>();
+  readonly #weights = new Recent<number, Belief>(mostWeights);
 
   constructor(packed = "") {
     const bytes = Buffer.from(packed, "base64");
@@ -40,7 +40,7 @@ export class Archive {
         const entry = covariance.get(row, column) + value;
         covariance.set(row, column, entry).set(column, row, entry);
       }
-      for (const [id, value] of features) (uses.get(id) ?? uses.set(id, []).get(id))?.push([row, value]);
+      for (const [id, value] of features) uses.set(id, [...(uses.get(id) ?? []), [row, value]]);
     }
     const inverse = new CholeskyDecomposition(covariance).solve(Matrix.eye(answers.length));
     const pull = inverse.mmul(Matrix.columnVector(answers.map(({ target, mean }) => target - mean)));
@@ -52,16 +52,11 @@ export class Archive {
         for (const [column, other] of rows) information += value * other * inverse.get(row, column);
       }
       const { mean, variance } = this.weight(id);
-      this.#weights.delete(id);
       // Rounded as `pack` rounds, so that a restored model equals one that never stopped.
       this.#weights.set(id, {
         mean: Math.fround(mean + variance * shift),
         variance: Math.fround(Math.max(variance - variance ** 2 * information, leastVariance)),
       });
-    }
-    for (const id of this.#weights.keys()) {
-      if (this.#weights.size <= mostWeights) break;
-      this.#weights.delete(id);
     }
   }
 

@@ -28,7 +28,7 @@ export function approvalProbability({ mean, variance }: Belief): number {
 }
 
 /** People press the wrong key now and then. Without this, one slip would outweigh any number of answers. */
-export const slipRate = Number(process.env.SLIP ?? 0.01);
+export const slipRate = 0.01;
 const leastShrinkage = 1e-3;
 
 /** The site that moves `cavity`, the belief without this answer, to the moments of the belief with it. */

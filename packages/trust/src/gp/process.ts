@@ -1,5 +1,5 @@
 import { Archive } from "./archive.ts";
-import { FeatureIndex, type Features, fading, type Point } from "./point.ts";
+import { FeatureIndex, fading, type Point } from "./point.ts";
 import { type Observation, Posterior, type Prior } from "./posterior.ts";
 import { type Belief, siteFor } from "./probit.ts";
 
@@ -47,19 +47,19 @@ class Fitted {
  * A Gaussian-process classifier of bounded size. The latest answers are in a window, where inference is full
  * expectation propagation. Older ones live on in the archive.
  */
-export class Process<Input> {
-  readonly window: ProcessState<Input>["window"];
+export class Process<Input, Answer extends Input = Input> {
+  readonly window: ProcessState<Answer>["window"];
   readonly #archive: Archive;
   readonly #pointOf: (input: Input) => Point;
   #fitted: Fitted | undefined;
 
-  constructor(pointOf: (input: Input) => Point, state?: ProcessState<Input>) {
+  constructor(pointOf: (input: Input) => Point, state?: ProcessState<Answer>) {
     this.#pointOf = pointOf;
     this.window = state?.window.map((observation) => ({ ...observation })) ?? [];
     this.#archive = new Archive(state?.archive);
   }
 
-  state(): ProcessState<Input> {
+  state(): ProcessState<Answer> {
     return { window: this.window.map((observation) => ({ ...observation })), archive: this.#archive.pack() };
   }
 
@@ -68,15 +68,8 @@ export class Process<Input> {
     return fitted.posterior.predict(fitted.prior(this.#pointOf(input), this.#archive));
   }
 
-  /** What the archive alone expects of these features. */
-  recall(features: Features): number {
-    let mean = 0;
-    for (const [id, value] of features) mean += value * this.#archive.weight(id).mean;
-    return mean;
-  }
-
   /** Returns what was believed before the answer. */
-  learn(input: Input, approved: boolean): Belief {
+  learn(input: Answer, approved: boolean): Belief {
     if (this.window.length >= size.window) this.#retire();
     const fitted = this.#ready();
     const point = this.#pointOf(input);
