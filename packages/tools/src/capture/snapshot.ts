@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
 import { isWithin } from "@qualm/core";
 import type { Change, Watch } from "./capture.ts";
-import { complete, type Digest, type Entry, glance, type State, sameSubstance } from "./entry.ts";
+import { complete, type Digest, type Entry, glance, type State, sameSubstance, sameTime } from "./entry.ts";
 import { hasCode, isRealFolder } from "./names.ts";
 import { type Skip, walk } from "./walk.ts";
 
@@ -62,7 +62,7 @@ export async function takeSnapshot(paths: readonly string[], skip: Skip, save: D
 export function isUnchanged({ before, after }: Change): boolean {
   const hasSameLinks = before?.type === "folder" || (before?.inode === after?.inode && before?.links === after?.links);
   const hasSameBytes = before?.content === after?.content;
-  return sameSubstance(before, after) && hasSameBytes && before?.modifiedNs === after?.modifiedNs && hasSameLinks;
+  return sameSubstance(before, after) && hasSameBytes && sameTime(before, after) && hasSameLinks;
 }
 
 /** What has changed since the snapshot. */

@@ -12,6 +12,7 @@ import { holding } from "./lock.ts";
 // Content is stored under its hash, as frames: a signed 32-bit length, negative if compressed, and then the bytes.
 const headerBytes = 4;
 export const blockBytes = 4096;
+const syncedMode = 0o400;
 const mostOpenFiles = 128;
 const fsync = promisify(fs.fsync);
 
@@ -48,10 +49,15 @@ export function storedContent(home: string, hash: string): Content {
   };
 }
 
+/** The bytes compressed, if that saves a tenth. */
+function packed(bytes: Buffer): Buffer | undefined {
+  const smaller = brotliCompressSync(bytes, { params: { [zlib.BROTLI_PARAM_QUALITY]: 1 } });
+  return smaller.length < bytes.length * 0.9 ? smaller : undefined;
+}
+
 function writeFrame(descriptor: number, chunk: Buffer): number {
-  const fast = { params: { [zlib.BROTLI_PARAM_QUALITY]: 1 } };
-  const packed = chunk.length > blockBytes ? brotliCompressSync(chunk, fast) : chunk;
-  const body = packed.length < chunk.length * 0.9 ? packed : chunk;
+  // A sample spares the time and memory of compressing what is compressed already.
+  const body = (chunk.length > blockBytes && packed(chunk.subarray(0, blockBytes)) && packed(chunk)) || chunk;
   const header = Buffer.alloc(headerBytes);
   header.writeInt32BE(body === chunk ? body.length : -body.length);
   fs.writeFileSync(descriptor, header);
@@ -64,13 +70,15 @@ async function syncFolder(path: string): Promise<void> {
   await fsync(descriptor).finally(() => fs.closeSync(descriptor));
 }
 
-/** Content on its way into the store. An object gets its name only once it is on disk, so a name is a promise. */
+/**
+ * Content on its way into the store. An object is named first and synced later, so that its bytes and its name share
+ * one commit of the file system's journal. Only then does it become read-only, which lets other captures rely on it.
+ */
 class Batch {
   readonly #place: Place;
   readonly #objects: string;
   readonly #hashes = new Set<string>();
-  #drafts: { path: string; descriptor: number; hash: string }[] = [];
-  #unflushedBlocks = 0;
+  readonly #unsynced: number[] = [];
   #room: number;
 
   constructor(place: Place) {
@@ -81,58 +89,57 @@ class Batch {
 
   async save(content: Content): Promise<string> {
     const known = await hashOf(content);
-    const hash = this.#hashes.has(known) || isStored(this.#place.home, known) ? known : await this.#write(content);
+    const mode = fs.statSync(join(this.#objects, known), { throwIfNoEntry: false })?.mode ?? 0;
+    const hash = this.#hashes.has(known) || (mode & 0o777) === syncedMode ? known : await this.#write(content);
     this.#hashes.add(hash);
-    if (this.#drafts.length >= mostOpenFiles) await this.#flush();
+    if (this.#unsynced.length >= mostOpenFiles) await this.#sync();
     return hash;
   }
 
   async commit(): Promise<void> {
-    if (this.#hashes.size === 0) return;
-    await this.#flush();
-    await syncFolder(this.#objects);
+    if (this.#unsynced.length > 0) await this.#sync();
     // The collector spares what was used lately: this capture is not in the log yet.
     const now = new Date();
     for (const hash of this.#hashes) fs.utimesSync(join(this.#objects, hash), now, now);
   }
 
-  discardDrafts(): void {
-    for (const { path, descriptor } of this.#drafts.splice(0)) {
-      fs.closeSync(descriptor);
-      fs.rmSync(path, { force: true });
-    }
+  close(): void {
+    for (const descriptor of this.#unsynced.splice(0)) fs.closeSync(descriptor);
   }
 
   async #write(content: Content): Promise<string> {
-    const path = join(this.#objects, `draft-${randomUUID()}`);
-    const draft = { path, descriptor: fs.openSync(path, "wx", 0o600), hash: "" };
-    this.#drafts.push(draft);
-    // Hashed again, because the file may have changed since the first reading.
-    const hash = createHash("sha256");
-    let bytes = 0;
-    for (const chunk of content()) {
-      hash.update(chunk);
-      bytes += writeFrame(draft.descriptor, chunk);
-      if (bytes > this.#room) {
-        const quota = this.#place.policy.files.quotaMegabytes;
-        throw new Error(`The capture would pass the quota of ${quota} MB; \`qualm gc\` may make room`);
+    const draft = join(this.#objects, `draft-${randomUUID()}`);
+    const descriptor = fs.openSync(draft, "wx", 0o600);
+    this.#unsynced.push(descriptor);
+    try {
+      // Hashed again, because the file may have changed since the first reading.
+      const hasher = createHash("sha256");
+      let bytes = 0;
+      for (const chunk of content()) {
+        hasher.update(chunk);
+        bytes += writeFrame(descriptor, chunk);
+        if (bytes > this.#room) {
+          const quota = this.#place.policy.files.quotaMegabytes;
+          throw new Error(`The capture would pass the quota of ${quota} MB; \`qualm gc\` may make room`);
+        }
+        await breathe();
       }
-      await breathe();
+      const hash = hasher.digest("hex");
+      fs.renameSync(draft, join(this.#objects, hash));
+      const blocks = Math.ceil(bytes / blockBytes);
+      this.#room -= blocks * blockBytes;
+      fs.appendFileSync(storeAt(this.#place.home).tally, Buffer.alloc(blocks), { mode: 0o600 });
+      return hash;
+    } catch (error) {
+      fs.rmSync(draft, { force: true });
+      throw error;
     }
-    const blocks = Math.ceil(bytes / blockBytes);
-    this.#room -= blocks * blockBytes;
-    this.#unflushedBlocks += blocks;
-    draft.hash = hash.digest("hex");
-    return draft.hash;
   }
 
-  async #flush(): Promise<void> {
-    // Syncs that wait together share a commit of the file system's journal.
-    await Promise.all(this.#drafts.map(({ descriptor }) => fsync(descriptor)));
-    for (const { path, hash } of this.#drafts) fs.renameSync(path, join(this.#objects, hash));
-    for (const { descriptor } of this.#drafts.splice(0)) fs.closeSync(descriptor);
-    fs.appendFileSync(storeAt(this.#place.home).tally, Buffer.alloc(this.#unflushedBlocks), { mode: 0o600 });
-    this.#unflushedBlocks = 0;
+  async #sync(): Promise<void> {
+    await Promise.all([syncFolder(this.#objects), ...this.#unsynced.map((descriptor) => fsync(descriptor))]);
+    for (const descriptor of this.#unsynced) fs.fchmodSync(descriptor, syncedMode);
+    this.close();
   }
 }
 
@@ -149,7 +156,7 @@ export async function saving<Result>(place: Place, work: (save: Digest) => Promi
       await batch.commit();
       return result;
     } finally {
-      batch.discardDrafts();
+      batch.close();
     }
   });
 }

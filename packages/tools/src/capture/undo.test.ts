@@ -1,4 +1,4 @@
-import { readdirSync, writeFileSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { fileResource, type Json } from "@qualm/core";
 import { describe, expect, test } from "vitest";
@@ -96,7 +96,7 @@ test("damaged content is found before anything is overwritten", async () => {
   const world = makeWorld("echo old > a");
   const { capture } = await perform(world, ["fs.write", { path: "a", content: "new\n" }]);
   const { objects } = storeAt(world.home);
-  for (const name of readdirSync(objects)) writeFileSync(join(objects, name), "\0\0\0\x04bad\n");
+  world.bash(`cd ${objects}; chmod u+w *; sed -i s/old/bad/ *`);
   expect((await undo(world, capture)).refused[0]?.reason).toBe("Its capture is damaged");
   expect(world.read("a")).toBe("new\n");
 });

@@ -55,7 +55,7 @@ sub attach {
     return unless -e $path;
     $tree = seal $kind eq "sealed" ? clone($path) : -d _ ? create("tmpfs", "mode=555") : clone("/dev/null"), "";
   }
-  $tree = create "tmpfs", "mode=1777" if $kind eq "private";
+  $tree = create "tmpfs", "mode=777" if $kind eq "private";
   $tree = create "devpts", "ptmxmode=666" if $kind eq "terminals";
   unless (-e $path) {
     if ($kind ne "host" || -d "/proc/self/fd/$tree") { make_folder $path } else { open my $stub, ">", $path }

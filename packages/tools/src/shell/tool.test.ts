@@ -118,6 +118,11 @@ describe.each([
   });
 });
 
+test("a command that changes nothing captures nothing", async () => {
+  const { capture } = await perform(makeWorld("git init -q; touch a; git add a; touch a"), opaque("git status"));
+  expect(capture).toMatchObject({ changes: [] });
+});
+
 test("a value too long for an argument, and output past the bound, are handled", async () => {
   const world = makeWorld();
   await perform(world, `cat > big <<'END'\n${"line\n".repeat(40_000)}END`);

@@ -22,26 +22,25 @@ const path = fc.constantFrom(
   "n/m",
 );
 
-const command = fc
-  .tuple(path, path, fc.nat(99))
-  .chain(([p, q, n]) =>
-    fc.constantFrom(
-      `echo ${n} > ${p}`,
-      `echo ${n} >> ${p}`,
-      `seq ${n}00 >> ${p}`,
-      `rm -rf ${p}`,
-      `mkdir -p ${p}`,
-      `mv ${p} ${q}`,
-      `mv -T ${p} ${q}`,
-      `cp -a ${p} ${q}`,
-      `ln ${p} ${q}`,
-      `ln -sfn nowhere${n} ${p}`,
-      `chmod 7${n % 8}0 ${p}`,
-      `sed -i s/[a1]/${n}/ ${p}`,
-      `touch ${p}`,
-      `truncate -s ${n} ${p}`,
-    ),
-  );
+const command = fc.tuple(path, path, fc.nat(99)).chain(([p, q, n]) =>
+  fc.constantFrom(
+    `echo ${n} > ${p}`,
+    `echo ${n} >> ${p}`,
+    `seq ${n}00 >> ${p}`,
+    `rm -rf ${p}`,
+    `mkdir -p ${p}`,
+    `mv ${p} ${q}`,
+    `mv -T ${p} ${q}`,
+    // How far a folder gets copied into itself depends on inode numbers.
+    `cp -a ${p} ${q.startsWith(p) ? "c2" : q}`,
+    `ln ${p} ${q}`,
+    `ln -sfn nowhere${n} ${p}`,
+    `chmod 7${n % 8}0 ${p}`,
+    `sed -i s/[a1]/${n}/ ${p}`,
+    `touch ${p}`,
+    `truncate -s ${n} ${p}`,
+  ),
+);
 
 export const script = fc.array(command, { minLength: 1, maxLength: 4 }).map((lines) => lines.join("; "));
 
