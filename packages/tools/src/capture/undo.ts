@@ -1,13 +1,14 @@
 import { hash } from "node:crypto";
 import { existsSync, mkdirSync, mkdtempSync } from "node:fs";
 import { join } from "node:path";
-import { fileResource, type Json, type Refusal, type UndoContext, type Undone } from "@qualm/core";
+import { fileResource, type Json, type Place, type Refusal, type UndoContext, type Undone } from "@qualm/core";
 import { zonesOf } from "../pricing/zones.ts";
 import { attemptsAt, isAlive, removeTree, timeOfDeathNs } from "./attempt.ts";
 import { type Capture, type Change, seal, unseal } from "./capture.ts";
 import { fileContent, hashOf } from "./content.ts";
 import { unifiedDiff } from "./diff.ts";
 import { changedAfter, complete, sameSubstance } from "./entry.ts";
+import { inTurn } from "./lock.ts";
 import { changesSince } from "./snapshot.ts";
 import { isStored, saving, storeAt, storedContent } from "./store.ts";
 import { sharpenTimes } from "./times.ts";
@@ -26,10 +27,24 @@ export async function undoFiles(logged: Json, context: UndoContext): Promise<Und
   const { home, workspace } = context;
   const capture = unseal(logged, home);
   if (!capture) return { restored: [], refused: [refusal(workspace, collected)] };
-  if (capture.attempt && (await isAlive(home, capture.attempt, dyingMs))) {
+  const { attempt, watch } = capture;
+  if (attempt && (await isAlive(home, attempt, dyingMs))) {
     return { restored: [], refused: [refusal(workspace, "The step's command is still running")] };
   }
+  const undone = await inTurn(context, () => restore(capture, context));
+  // A dead attempt's layers were kept only to recognise its half-written files.
+  const isDone = !context.dryRun && undone.refused.length === 0;
+  if (isDone && attempt && !watch) await removeTree(join(attemptsAt(home), attempt));
+  return undone;
+}
 
+/** For a step that finds, while it runs, that its own changes must not stay. */
+export function takeBack(changes: Change[], place: Place): Promise<Undone> {
+  return restore({ changes }, { ...place, interrupted: true, dryRun: false, force: false, record: async () => {} });
+}
+
+async function restore(capture: Capture, context: UndoContext): Promise<Undone> {
+  const { home } = context;
   // This folder exists from the first change that undo makes to the last, so it tells of an undo that died.
   const marker = join(storeAt(home).restoring, hash("sha256", JSON.stringify(capture.changes)));
   const undoDied = existsSync(marker);
@@ -50,8 +65,6 @@ export async function undoFiles(logged: Json, context: UndoContext): Promise<Und
   sharpenTimes(moves.flatMap(({ path, to }) => (to ? [[path, to] as const] : [])));
   await removeTree(marker);
   await verify(moves);
-  // A dead attempt's layers were kept only to recognise its half-written files.
-  if (capture.attempt && !capture.watch) await removeTree(join(attemptsAt(home), capture.attempt));
   return { restored, refused };
 }
 

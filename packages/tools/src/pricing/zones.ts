@@ -56,7 +56,7 @@ function divide({ workspace, home, guarded, env, policy }: Place): Zones {
   // SQLite keeps a database's latest commits in files beside it.
   const withJournals = (path: string): string[] => ["", "-wal", "-shm", "-journal"].map((suffix) => path + suffix);
   const guardedPaths = guarded.filter((item) => item.startsWith("/")).map(resolveLinks);
-  const hidden = [resolveLinks(home), ...guardedPaths.flatMap(withJournals)];
+  const hidden = [...new Set([resolveLinks(home), ...guardedPaths.flatMap(withJournals)])];
   const declared = policy.files.writable.map((path) => resolveLinks(resolve(path)));
   const homes = [workspace, resolveLinks(home), ...(env.HOME ? [resolveLinks(resolve(env.HOME))] : [])];
   const chosen = env.TMPDIR?.startsWith("/") ? [resolveLinks(resolve(env.TMPDIR))] : [];

@@ -6,7 +6,7 @@ import { confinementAvailable } from "../confinement/available.ts";
 import { priceFiles } from "../pricing/price.ts";
 import { cwdOf, type ShellArgs } from "./arguments.ts";
 
-export type Analysis = ReturnType<typeof analyseShell>;
+export type Analysis = Awaited<ReturnType<typeof analyseShell>>;
 
 const openNetwork: Effect = {
   verb: "send",
@@ -48,8 +48,8 @@ function declaredEffects({ writes = [] }: ShellArgs, context: AssessContext): Ef
   return priceFiles(worst, context).map((effect) => ({ ...effect, verb: "modify" }));
 }
 
-export function assessShell(args: ShellArgs, context: AssessContext): Assessment {
-  const analysis = analyseShell(args.command, context, { cwd: cwdOf(args, context), env: args.env });
+export async function assessShell(args: ShellArgs, context: AssessContext): Promise<Assessment> {
+  const analysis = await analyseShell(args.command, context, { cwd: cwdOf(args, context), env: args.env });
   const confine = (effect: Effect): Effect =>
     isUnreadable(effect) && isConfined(context) ? { ...effect, recovery: "snapshot", harm: { data: 0.5 } } : effect;
   const effects = [

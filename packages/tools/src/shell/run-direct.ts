@@ -5,7 +5,7 @@ import { fileContent } from "../capture/content.ts";
 import { freshSnapshot, settle } from "../capture/direct.ts";
 import { takeSnapshot } from "../capture/snapshot.ts";
 import { saving } from "../capture/store.ts";
-import { undoFiles } from "../capture/undo.ts";
+import { takeBack } from "../capture/undo.ts";
 import { type Command, type Execution, execute } from "../confinement/execute.ts";
 import { untouched } from "../fs/paths.ts";
 import { isWorthCapturing, scopeOf, skipFor } from "../pricing/scope.ts";
@@ -64,6 +64,6 @@ export async function runDirect(
 
   const error = unapprovedHook(changes, ({ path }) => fileContent(path), reach, context);
   if (!error) return { ...outcome, capture };
-  await undoFiles(capture, { ...context, interrupted: false, dryRun: false, force: true, record: async () => {} });
+  await takeBack(changes, context);
   return { ...outcome, ok: false, error, capture };
 }

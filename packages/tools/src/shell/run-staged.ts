@@ -6,6 +6,7 @@ import { inTurn } from "../capture/lock.ts";
 import { saving } from "../capture/store.ts";
 import { type Move, transition } from "../capture/transition.ts";
 import { noteTwins } from "../capture/twins.ts";
+import { takeBack } from "../capture/undo.ts";
 import type { Command } from "../confinement/execute.ts";
 import type { Difference } from "../confinement/layer.ts";
 import { changesOf } from "../confinement/layer-changes.ts";
@@ -23,6 +24,8 @@ export type Setback = "overtaken" | "unfaithful";
 interface Prepared {
   differences: Difference[];
   changes: Change[];
+  /** Those of the changes that are in the capture. */
+  captured: Change[];
   capture: Json;
 }
 
@@ -59,7 +62,13 @@ export async function runStaged(
       const content = contentAfter(change, context.home);
       return { path, from: before, to: after, inPlace: before?.inode === after?.inode, content };
     });
-    await transition(moves, scratch);
+    try {
+      await transition(moves, scratch);
+    } catch (error) {
+      const { refused } = await takeBack(prepared.captured, context);
+      const untouched = reach.isRepeatable && refused.length === 0;
+      return { ...discarded(`Its changes could not be applied: ${messageOf(error)}`), untouched, capture };
+    }
     claimTemp(changes, context);
     return { ...outcome(), capture };
   });
@@ -83,6 +92,6 @@ async function prepare(
     const changes = (await changesOf(differences, skip, save)).filter((change) => !isStale(change));
     const captured = changes.filter(({ path }) => !skip(path));
     noteTwins(captured, context);
-    return { differences, changes, capture: await seal({ changes: captured, attempt: id }, save) };
+    return { differences, changes, captured, capture: await seal({ changes: captured, attempt: id }, save) };
   });
 }

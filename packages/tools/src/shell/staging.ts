@@ -1,6 +1,6 @@
 import { mkdtempSync } from "node:fs";
 import { join } from "node:path";
-import { overlaps, type Place } from "@qualm/core";
+import type { Place } from "@qualm/core";
 import type { Attempt } from "../capture/attempt.ts";
 import { type Command, type Execution, execute } from "../confinement/execute.ts";
 import { type Difference, differencesIn, makeLayer } from "../confinement/layer.ts";
@@ -44,9 +44,18 @@ export async function stage(
   return { execution, sinceNs: layers[0]?.madeNs ?? 0n, scratch, differences };
 }
 
+/** Whether one path is the other or lies below it. In a priced name, `*` stands for what is known only at run time. */
+function meets(priced: string, path: string): boolean {
+  const [patterns, names] = [priced.split("/"), path.split("/")];
+  return patterns.slice(0, names.length).every((pattern, index) => {
+    const [name = "", parts] = [names[index], pattern.split("*")];
+    return parts.length === 1 ? pattern === name : name.startsWith(parts[0] ?? "") && name.endsWith(parts.at(-1) ?? "");
+  });
+}
+
 /** Beyond the workspace and its priced paths, unreadable code may only use temp files that are no one else's. */
 function isTrespass({ path, real, left }: Difference, reach: Reach, place: Place): boolean {
-  if (!reach.isUnreadable || reach.paths.some((priced) => overlaps(priced, path))) return false;
+  if (!reach.isUnreadable || reach.paths.some((priced) => meets(priced, path))) return false;
   const entry = tempEntryOf(path, place);
   if (entry === undefined) return !zonesOf(place).isCovered(path);
   const overwritesLooseFile = entry === path && real?.type === "file" && left?.entry.type === "file";

@@ -181,6 +181,12 @@ test("an approved path outside opens nothing beside it", async () => {
   expect(world.bash("ls ../outside")).toBe("ledger\nnew\n");
 });
 
+test("an approved path outside may have a name that is known only at run time", async () => {
+  const world = makeWorld();
+  await perform(world, "echo x > ../outside/backup-$(date +%s).txt");
+  expect(world.bash("cat ../outside/backup-*.txt")).toBe("x\n");
+});
+
 test("unreadable code may set up a repository, but not make git run a program", async () => {
   const world = makeWorld();
   expect((await perform(world, opaque("git init -q; git config user.name dev"))).ok).toBe(true);
