@@ -13,6 +13,8 @@ export interface Command {
   cwd: string;
   env: Readonly<Record<string, string>>;
   stdin?: string;
+  /** A folder to make, which git ignores, and to use as `TMPDIR`. */
+  innerTemp?: string;
 }
 
 export interface Execution {
@@ -63,12 +65,17 @@ function quote(text: string): string {
   return `'${text.replaceAll("'", "'\\''")}'`;
 }
 
-function launchScript({ text, cwd, env }: Command, mark: string): string {
-  const assignments = Object.entries(env)
+function launchScript({ text, cwd, env, innerTemp }: Command, mark: string): string {
+  const assignments = Object.entries(innerTemp ? { ...env, TMPDIR: innerTemp } : env)
     .filter(([name]) => /^[A-Za-z_]\w*$/.test(name) && name !== "PWD")
     .map(([name, value]) => quote(`${name}=${value}`));
   const start = Buffer.byteLength(text) > longestArgumentBytes ? "eval" : 'exec -a bash "$BASH" --norc -c --';
-  return `cd -- ${quote(cwd)} || exit; export ${assignments.join(" ")} ${mark} PWD 2>/dev/null; ${start} ${quote(text)}`;
+  return [
+    `cd -- ${quote(cwd)} || exit`,
+    innerTemp ? `mkdir ${quote(innerTemp)} && echo '*' >${quote(`${innerTemp}/.gitignore`)}` : "",
+    `export ${assignments.join(" ")} ${mark} PWD 2>/dev/null`,
+    `${start} ${quote(text)}`,
+  ].join("\n");
 }
 
 /** A nameless file, so that what it holds shows in no process list and outlives no crash. */

@@ -72,6 +72,9 @@ if ($has_own_network) {
   ioctl $socket, 0x8914, $up or die "loopback: $!\n"; # SIOCSIFFLAGS
 }
 
+# Whatever Qualm itself inherited could lead back to the host.
+call "close_range", 436, 5, 0x7fffffff, 0;
+
 # As process 1 the command would be deaf to signals.
 my $child = $$ == 1 ? fork // die "fork: $!\n" : 0;
 exec @command or die "$command[0]: $!\n" unless $child;

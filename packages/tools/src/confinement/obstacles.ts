@@ -18,10 +18,21 @@ export function hasMountsBelow(folder: string): boolean {
     .some((mounted) => mounted !== folder && isWithin(mounted, folder));
 }
 
+const crossDevice = /cross-device link|EXDEV/i;
+const unmappedOwner = /too large for defined data type|EOVERFLOW/i;
+
+function complainedOf(error: RegExp, { stdout, stderr }: Execution): boolean {
+  return [stdout, stderr].some((bytes) => error.test(bytes.subarray(-65_536).toString()));
+}
+
+/** Each layer is a mount of its own, so a temp file can't be renamed into the workspace. */
+export function failedAcrossLayers(execution: Execution): boolean {
+  return execution.exitCode !== 0 && complainedOf(crossDevice, execution);
+}
+
 /** In a user namespace an overlay can't rename a folder, nor copy a file of another owner or group. */
-export function metOverlayLimit({ stdout, stderr }: Execution): boolean {
-  const complaint = /cross-device link|EXDEV|too large for defined data type|EOVERFLOW/i;
-  return privilege() === "user" && [stdout, stderr].some((bytes) => complaint.test(`${bytes.subarray(-65_536)}`));
+export function metOverlayLimit(execution: Execution): boolean {
+  return privilege() === "user" && [crossDevice, unmappedOwner].some((error) => complainedOf(error, execution));
 }
 
 /** An overlay parts a file from its other hard links as soon as it changes. */

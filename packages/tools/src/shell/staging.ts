@@ -4,6 +4,7 @@ import type { Place } from "@qualm/core";
 import type { Attempt } from "../capture/attempt.ts";
 import { type Command, type Execution, execute } from "../confinement/execute.ts";
 import { type Difference, differencesIn, makeLayer } from "../confinement/layer.ts";
+import { failedAcrossLayers } from "../confinement/obstacles.ts";
 import { zonesOf } from "../pricing/zones.ts";
 import { isForeign, tempEntryOf } from "./own-temp.ts";
 import type { Reach } from "./reach.ts";
@@ -21,6 +22,7 @@ export interface Staging {
   differences(): Difference[];
 }
 
+/** Runs a command on layers. If it trips over the gap between two, it runs again with its temp folder in the workspace's. */
 export async function stage(
   command: Command,
   reach: Reach,
@@ -28,20 +30,26 @@ export async function stage(
   attempt: Attempt,
   signal: AbortSignal,
 ): Promise<Staging> {
-  const scratch = mkdtempSync(join(attempt.folder, "layers-"));
   const { own, temp, holders, caches } = rootsOf(reach, place);
   const kept = new Set([...own, ...temp, ...holders]);
   // Unreadable code may use a cache, but what it does to it is thrown away.
-  const roots = new Set([...kept, ...(reach.isUnreadable ? caches : [])]);
-  const layers = [...roots].map((root, index) => makeLayer(root, join(scratch, `${index}`)));
-  const sandbox = stagedSandbox(layers, reach.isUnreadable ? [] : caches, reach, place);
-  const execution = await execute(command, sandbox, attempt, signal);
+  const roots = [...new Set([...kept, ...(reach.isUnreadable ? caches : [])])];
 
-  const differences = (): Difference[] =>
-    layers
-      .filter(({ root }) => kept.has(root))
-      .flatMap((layer) => differencesIn(layer, zonesOf(place).isHidden).slice(own.includes(layer.root) ? 0 : 1));
-  return { execution, sinceNs: layers[0]?.madeNs ?? 0n, scratch, differences };
+  const once = async (innerTemp?: string): Promise<Staging> => {
+    const scratch = mkdtempSync(join(attempt.folder, "layers-"));
+    const layers = roots.map((root, index) => makeLayer(root, join(scratch, `${index}`)));
+    const sandbox = stagedSandbox(layers, reach.isUnreadable ? [] : caches, reach, place);
+    const execution = await execute({ ...command, innerTemp }, sandbox, attempt, signal);
+    const isLeftOut = (path: string): boolean => path === innerTemp || zonesOf(place).isHidden(path);
+    const differences = (): Difference[] =>
+      layers
+        .filter(({ root }) => kept.has(root))
+        .flatMap((layer) => differencesIn(layer, isLeftOut).slice(own.includes(layer.root) ? 0 : 1));
+    return { execution, sinceNs: layers[0]?.madeNs ?? 0n, scratch, differences };
+  };
+  const first = await once();
+  const isWorthRepeating = reach.isRepeatable && failedAcrossLayers(first.execution);
+  return isWorthRepeating ? once(join(place.workspace, `.temp-${attempt.id}`)) : first;
 }
 
 /** Whether one path is the other or lies below it. In a priced name, `*` stands for what is known only at run time. */

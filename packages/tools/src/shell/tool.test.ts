@@ -151,6 +151,12 @@ test("temp files last from step to step, and their maker may remove them", async
   expect(existsSync(folder)).toBe(false);
 });
 
+test("a temp file can be renamed into the workspace", async () => {
+  const world = makeWorld();
+  const { ok } = await perform(world, opaque(`f=$(mktemp); echo x > $f; perl -e 'rename shift, "moved" or die $!' $f`));
+  expect([ok, world.bash("ls -A; cat moved")]).toEqual([true, "moved\nx\n"]);
+});
+
 test("files that others hold open keep their inode, through a truncation and a rename", async () => {
   const world = makeWorld("echo old > a.log; echo old > b.log");
   const writers = ["a.log", "b.log"].map((name) => openSync(join(world.workspace, name), "a"));
