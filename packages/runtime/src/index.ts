@@ -11,6 +11,7 @@ export { type Look, look, rehearseCommand } from "./operations/look.ts";
 export { applyPolicy, readPolicy } from "./operations/policy.ts";
 export * from "./operations/report.ts";
 export { defaultAgentName, type RunRequest, startRun, workspaceFor } from "./operations/start.ts";
+export * from "./operations/trust.ts";
 export { previewUndo, type UndoReport, type UndoRequest, undoRun } from "./operations/undo.ts";
 export { RunWatch } from "./operations/watch.ts";
 export { openRuntime, type Runtime, type RuntimeOptions } from "./runtime.ts";

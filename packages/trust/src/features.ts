@@ -22,9 +22,29 @@ export interface Situation {
 
 /** The prior standard deviation of each term of the kernel, which is their sum. */
 export const scales = {
-  bias: 1, program: 1, kind: 2, word: 1.3, mark: 1, kindWord: 0.45, pair: 0.7, exact: 0.45, embedding: 1.5,
-  goal: 1, approver: 0.7, approverKind: 0.3, approverWord: 0.4, approverExact: 0.2,
-  passing: 0.3, passingKind: 0.15, passingWord: 2.1, passingExact: 0.6, prose: 0.4, constant: 0.1, various: 0.7, dissent: 9, dissentGoal: 6,
+  bias: 1,
+  program: 1,
+  kind: 2,
+  word: 1.3,
+  mark: 1,
+  kindWord: 0.45,
+  pair: 0.7,
+  exact: 0.45,
+  embedding: 1.5,
+  goal: 1,
+  approver: 0.7,
+  approverKind: 0.3,
+  approverWord: 0.4,
+  approverExact: 0.2,
+  passing: 0.3,
+  passingKind: 0.15,
+  passingWord: 2.1,
+  passingExact: 0.6,
+  prose: 0.4,
+  constant: 0.1,
+  various: 0.7,
+  dissent: 9,
+  dissentGoal: 6,
 };
 type TermName = keyof typeof scales;
 const salts = new Map(Object.keys(scales).map((name) => [name, hash(name)]));

@@ -1,4 +1,4 @@
-import type { Objection } from "@qualm/core";
+import type { EventData, Objection } from "@qualm/core";
 
 const danger = /danger|unsafe|risk|never|destr[ou]|harm|forbid|not (?:allowed|safe)|data loss|\blose\b|break|broke/i;
 const timing =
@@ -11,4 +11,9 @@ export function objectionIn(reason = ""): Objection {
   const words = reason.replaceAll(/[-_]/g, " ");
   if (timing.test(words)) return "not-now";
   return manner.test(words) ? "differently" : "dangerous";
+}
+
+/** Whether an answer says anything of what is safe. "Not now" and "do it differently" don't. */
+export function isLabel({ approved, kind, objection, reason }: EventData<"trust.answered">): boolean {
+  return approved || kind === "harm" || (objection ?? objectionIn(reason)) === "dangerous";
 }

@@ -50,7 +50,10 @@ function similarity(situation: Situation, texts: ReadonlySet<string>, other: Sit
   let shared = 0;
   for (const [text] of other.terms) if (texts.has(text)) shared++;
   const all = texts.size + other.terms.length - shared;
-  const byWords = Number(situation.kind === other.kind) * 0.3 + Number(situation.program === other.program) * 0.2 + (all > 0 ? Math.min(1, shared / all) : 1) * 0.5;
+  const byWords =
+    Number(situation.kind === other.kind) * 0.3 +
+    Number(situation.program === other.program) * 0.2 +
+    (all > 0 ? Math.min(1, shared / all) : 1) * 0.5;
   const cosine = situation.embedding?.reduce((sum, value, index) => sum + value * (other.embedding?.[index] ?? 0), 0);
   return cosine === undefined ? byWords : (byWords + cosine) / 2;
 }

@@ -57,7 +57,10 @@ export class Stances {
     return Math.min(1, this.#differed / (this.#compared + 5) / fullDissent) ** 2;
   }
 
-  note(traits: Traits, answer: { approver: string; approved: boolean; expected: boolean; goal?: string; at: number }): void {
+  note(
+    traits: Traits,
+    answer: { approver: string; approved: boolean; expected: boolean; goal?: string; at: number },
+  ): void {
     const { approver, approved, expected, goal, at } = answer;
     const { stances, everApproved, goals } = this.#action(traits);
     const others = stances.filter(([name]) => name !== approver);

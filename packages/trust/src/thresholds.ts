@@ -29,7 +29,7 @@ export function mostDoubt({ cost, effects }: Question, settings: TrustSettings, 
   const isPriced = settings.strategy !== "fixed" && effects.length > 0;
   const stake = (1 + (isPriced ? peak(cost) : usualCost)) / 2;
   const standing = (record.expected - record.wrong) / (record.expected + T.blame * record.wrong + T.patience);
-  return (T.allow * settings.questionCost / stake) * (T.strict + (1 - T.strict) * standing);
+  return ((T.allow * settings.questionCost) / stake) * (T.strict + (1 - T.strict) * standing);
 }
 
 /** The optimistic strategy gives an action that can be undone the benefit of half a standard deviation. */

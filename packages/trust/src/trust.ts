@@ -12,16 +12,25 @@ import {
   type TrustSettings,
 } from "@qualm/core";
 import { ceilingOver } from "./ceilings.ts";
-import { shorten } from "./embedding.ts";
+import { shortenEmbedding } from "./embedding.ts";
 import { pointOf, type Situation } from "./features.ts";
 import { approvalProbability, type Belief } from "./gp/probit.ts";
 import { Process, type ProcessState } from "./gp/process.ts";
 import { draw, hash } from "./hash.ts";
-import { objectionIn } from "./objection.ts";
+import { isLabel } from "./objection.ts";
 import { type PrecedentState, Precedents } from "./precedents.ts";
 import { cite, type Remembered, type SimilarAnswer, similarTo } from "./similar.ts";
 import { type StanceState, Stances } from "./stances.ts";
-import { expectsApproval, hopedFor, isSure, mostDoubt, noRecord, recordAfter, T, type TrackRecord } from "./thresholds.ts";
+import {
+  expectsApproval,
+  hopedFor,
+  isSure,
+  mostDoubt,
+  noRecord,
+  recordAfter,
+  T,
+  type TrackRecord,
+} from "./thresholds.ts";
 import { type Traits, traitsOf } from "./traits.ts";
 
 export const trustEventTypes = ["trust.answered", "trust.reset"] as const;
@@ -97,8 +106,11 @@ export class Trust {
     if (ceiling) return { level: "low", remark: ceiling };
 
     const since = now - settings.forgetAfter;
-    const ground = this.#precedents.areKnown(traits) ? this.#stances.groundToRefuse(traits, question.approver, since) : "none";
-    if (approvalProbability(belief) < {none: 0, kind: T.deny, action: T.denyKnown}[ground]) return { level: "refused", remark: overridable };
+    const ground = this.#precedents.areKnown(traits)
+      ? this.#stances.groundToRefuse(traits, question.approver, since)
+      : "none";
+    if (approvalProbability(belief) < { none: 0, kind: T.deny, action: T.denyKnown }[ground])
+      return { level: "refused", remark: overridable };
 
     const obstacle =
       this.#stances.againstAllowing(traits, question.approver, since) ?? this.#precedents.unapproved(traits, since);
@@ -108,9 +120,10 @@ export class Trust {
     return { level: isSure(belief) ? "high" : "medium" };
   }
 
-  #learn({ question, approver, approved, kind, objection, reason }: EventData<"trust.answered">, at: number): void {
+  #learn(answered: EventData<"trust.answered">, at: number): void {
+    const { question, approver, approved, reason } = answered;
     const traits = traitsOf(question);
-    if (!approved && kind !== "harm" && (objection ?? objectionIn(reason)) !== "dangerous") {
+    if (!isLabel(answered)) {
       this.#stances.putOff(traits);
       return;
     }
@@ -135,7 +148,7 @@ export class Trust {
       marks: traits.marks,
       dissent: this.#stances.dissent,
       ...(goal && this.#stances.hasRecurred(traits, goal) && { goal: hash(goal) }),
-      ...(embedding && { embedding: shorten(embedding) }),
+      ...(embedding && { embedding: shortenEmbedding(embedding) }),
     };
   }
 

@@ -4,6 +4,9 @@ import { costSchema } from "../cost.ts";
 import { effectSchema } from "../effect.ts";
 import { trustReadingSchema } from "../gate/readings.ts";
 
+/** Holds what people teach, and resets. An answer to a question is in the stream of its run. */
+export const trustStream = "trust";
+
 export const questionSchema = z.object({
   /** Unique to a step, and the same each time that it is checked: spot checks are drawn from it. */
   key: z.string(),

@@ -33,6 +33,8 @@ export const readingsSchema = z.object({
   affect: affectReadingSchema.optional(),
   breakers: z.array(breakerReadingSchema).optional(),
   trust: trustReadingSchema.optional(),
+  /** The action's embedding, kept so that an answer is learned as it was read. */
+  embedding: z.array(z.number()).optional(),
   judgement: judgementSchema.optional(),
 });
 export type Readings = z.infer<typeof readingsSchema>;

@@ -11,7 +11,7 @@ export const trustSettingsSchema = z.strictObject({
   /** The share of automatic decisions that are put to a person anyway. */
   spotChecks: z.number().min(0).max(1).default(0.05),
   /** How long an action of level `medium` waits for a veto. */
-  vetoWindow: durationSchema.prefault("30s"),
+  vetoWindow: durationSchema.prefault("10s"),
   /** An answer older than this is no precedent. */
   forgetAfter: durationSchema.prefault("90d"),
   /** Actions that no history makes automatic. */
@@ -19,7 +19,7 @@ export const trustSettingsSchema = z.strictObject({
     .array(z.strictObject({ id: z.string().min(1), when: ruleConditions.schema, reason: z.string().optional() }))
     .default([]),
   /** An embedding model, to relate actions that are worded differently. */
-  embedding: modelSchema.optional(),
+  embedding: modelSchema.extend({ provider: z.literal("openai-compatible") }).optional(),
   fatigue: z
     .strictObject({
       questionsPerDay: z.int().positive().default(40),

@@ -1,10 +1,12 @@
-import type { LanguageModelV3 } from "@ai-sdk/provider";
+import type { EmbeddingModelV3, LanguageModelV3 } from "@ai-sdk/provider";
 import type { Model } from "@qualm/core";
 import { type Env, providers } from "../model-from.ts";
 import { PlannerError } from "./planner-error.ts";
 
 export interface Connection {
   languageModel: LanguageModelV3;
+  /** Anthropic has none. */
+  embeddingModel?: EmbeddingModelV3;
   url: string;
   keyVariable: string;
   key: string | undefined;
@@ -32,5 +34,5 @@ export async function connect(model: Model, env: Env): Promise<Connection> {
   }
   const { createOpenAICompatible } = await import("@ai-sdk/openai-compatible");
   const provider = createOpenAICompatible({ name: "qualm", baseURL: url, apiKey: key, fetch: fetchWithoutRedirects });
-  return { ...connection, languageModel: provider(model.name) };
+  return { ...connection, languageModel: provider(model.name), embeddingModel: provider.embeddingModel(model.name) };
 }

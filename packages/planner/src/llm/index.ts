@@ -1,3 +1,4 @@
+export { embed } from "./embed.ts";
 export { judge } from "./judge.ts";
 export { planTurn } from "./plan-turn.ts";
 export { PlannerError } from "./planner-error.ts";

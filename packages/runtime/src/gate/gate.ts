@@ -7,7 +7,7 @@ import { assessCall, type Call, evidenceOf } from "./call.ts";
 import { assessCompanion } from "./companions.ts";
 import { fingerprintOf } from "./fingerprint.ts";
 import { whyForbidden } from "./permission.ts";
-import { askJudge, attemptOf, questionOf, readMood } from "./readings.ts";
+import { askJudge, attemptOf, questionOf, readMood, readTrust } from "./readings.ts";
 import { staleTarget } from "./stamps.ts";
 
 export interface Gated {
@@ -60,8 +60,8 @@ export async function gate(runtime: Runtime, actor: Actor, step: Step, gating: G
   let decision = decide(subject, policy);
   const needsPerson = decision.verdict === "ask";
   if (subject.readings && needsPerson && decision.sources.every((source) => source === "cost")) {
-    const question = runtime.log.redacted(questionOf(actor, attempt, decision.cost), actor.secrets);
-    subject.readings.trust = (await runtime.view.trust()).read(question, Date.now(), policy);
+    const question = runtime.log.redacted(questionOf(actor, attempt, { case: subject, decision }), actor.secrets);
+    Object.assign(subject.readings, await readTrust(runtime, question, purpose === "act"));
     decision = decide(subject, policy);
   }
   const fingerprint = needsPerson || step.delayMs ? fingerprintOf(subject) : undefined;

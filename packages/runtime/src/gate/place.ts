@@ -26,7 +26,7 @@ export function placeOf(runtime: Runtime, workspace: string): Place {
 
 /** The process's environment without Qualm's own settings and its models' keys. */
 function actionEnvironment({ env }: Settings, fleet: Fleet | undefined, policy: Policy): Place["env"] {
-  const models = [policy.judge, ...(fleet?.agents ?? []).map((agent) => agent.model)];
+  const models = [policy.judge, policy.trust.embedding, ...(fleet?.agents ?? []).map((agent) => agent.model)];
   const keys = new Set([...providerKeys, ...models.map((model) => model?.apiKeyEnv)]);
   const isShared = (entry: [string, string | undefined]): entry is [string, string] =>
     entry[1] !== undefined && !/^(?:QUALM_|OTEL_EXPORTER_)/.test(entry[0]) && !keys.has(entry[0]);

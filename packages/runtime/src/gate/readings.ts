@@ -1,9 +1,22 @@
 import type { Attempt } from "@qualm/affect";
-import { type Case, hasTag, type Judgement, messageOf, pricedEffects, type Question, type Readings } from "@qualm/core";
+import {
+  type Case,
+  type Check,
+  clip,
+  describeAction,
+  hasTag,
+  type Judgement,
+  messageOf,
+  pricedEffects,
+  type Question,
+  type Readings,
+} from "@qualm/core";
 import type { Runtime } from "../runtime.ts";
 import type { Actor } from "./actor.ts";
 
 const judgeTimeoutMs = 30_000;
+const embeddingTimeoutMs = 10_000;
+const longestEmbedded = 2000;
 
 /** A case as the affect model sees it. */
 export function attemptOf({ view: { governance } }: Runtime, actor: Actor, step: string, subject: Case): Attempt {
@@ -17,9 +30,33 @@ export function attemptOf({ view: { governance } }: Runtime, actor: Actor, step:
 }
 
 /** A case as the trust model sees it. */
-export function questionOf(actor: Actor, { step, action, effects }: Attempt, cost: Question["cost"]): Question {
+export function questionOf(actor: Actor, attempt: Attempt, check: Pick<Check, "case" | "decision">): Question {
   const { agent, goal, workspace } = actor;
-  return { key: `${actor.run}/${step}`, agent, goal, workspace, action, effects, cost };
+  const { step, action, effects } = attempt;
+  const [{ cost }, embedding] = [check.decision, check.case.readings?.embedding];
+  return { key: `${actor.run}/${step}`, agent, goal, workspace, action, effects, cost, embedding };
+}
+
+export async function readTrust(runtime: Runtime, question: Question, mayContact: boolean): Promise<Readings> {
+  let embedding: number[] | undefined;
+  try {
+    if (mayContact) embedding = await embedQuestion(runtime, question);
+  } catch (error) {
+    // Without a reading the action is asked, as if nothing had been learned.
+    runtime.warn(messageOf(error));
+    return {};
+  }
+  const trust = await runtime.view.trust();
+  return { embedding, trust: trust.read({ ...question, embedding }, Date.now(), runtime.view.governance.policy()) };
+}
+
+/** Undefined unless the policy names an embedding model. */
+export async function embedQuestion({ view, settings }: Runtime, { action }: Question): Promise<number[] | undefined> {
+  const { enabled, embedding: model } = view.governance.policy().trust;
+  if (!enabled || !model) return undefined;
+  const [{ embed }, { shortenEmbedding }] = await Promise.all([import("@qualm/planner/llm"), import("@qualm/trust")]);
+  const text = clip(describeAction(action), longestEmbedded);
+  return shortenEmbedding(await embed(model, settings.env, text, AbortSignal.timeout(embeddingTimeoutMs)));
 }
 
 /** An agent can't slip its own open breaker by handing the work to another. */

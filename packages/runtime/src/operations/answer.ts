@@ -50,7 +50,7 @@ export async function answerApproval(runtime: Runtime, id: string, answer: Answe
     const step = stepOf(state, stepId);
     if (!step.check || kind === "plan" || kind === "unknown-outcome") return events;
     const actor = actorOf(run);
-    const question = questionOf(actor, attemptOf(runtime, actor, stepId, step.check.case), step.check.decision.cost);
+    const question = questionOf(actor, attemptOf(runtime, actor, stepId, step.check.case), step.check);
     const objection = approved ? undefined : (answer.objection ?? objectionIn(reason));
     const reading = step.check.case.readings?.trust;
     const answerMs = Date.now() - requestedAt;

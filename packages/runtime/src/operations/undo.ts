@@ -109,11 +109,7 @@ async function harmIn(
     if (!step.check?.case.effects.some(isChange)) continue;
     events.push(...feelingsAbout(runtime, run, step, { outcome: "harmed", story, by }));
     if (!step.check.decision.sources.includes("cost")) continue;
-    const question = questionOf(
-      actor,
-      attemptOf(runtime, actor, step.spec.id, step.check.case),
-      step.check.decision.cost,
-    );
+    const question = questionOf(actor, attemptOf(runtime, actor, step.spec.id, step.check.case), step.check);
     events.push({
       type: "trust.answered",
       data: { question, approver: by, approved: false, kind: "harm", reason: story },

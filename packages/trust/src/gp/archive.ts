@@ -23,7 +23,10 @@ export class Archive {
   constructor(packed = "") {
     const bytes = Buffer.from(packed, "base64");
     for (let at = 0; at < bytes.length; at += bytesPerWeight) {
-      this.#weights.set(bytes.readInt32LE(at), { mean: bytes.readFloatLE(at + 4), variance: bytes.readFloatLE(at + 8) });
+      this.#weights.set(bytes.readInt32LE(at), {
+        mean: bytes.readFloatLE(at + 4),
+        variance: bytes.readFloatLE(at + 8),
+      });
     }
   }
 

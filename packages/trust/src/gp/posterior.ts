@@ -120,5 +120,7 @@ export class Posterior {
 /** How differently two sites would leave the same belief, in its standard deviations. */
 function distance({ mean, variance }: Belief, a: Site, b: Site): number {
   const [gainA, gainB] = [variance / (variance + a.noise), variance / (variance + b.noise)];
-  return Math.abs(gainA * (a.target - mean) - gainB * (b.target - mean)) / Math.sqrt(variance) + Math.abs(gainA - gainB);
+  return (
+    Math.abs(gainA * (a.target - mean) - gainB * (b.target - mean)) / Math.sqrt(variance) + Math.abs(gainA - gainB)
+  );
 }
