@@ -5,7 +5,13 @@ export const actionSchema = z.object({ tool: z.string(), args: jsonObjectSchema 
 export type Action = z.infer<typeof actionSchema>;
 
 /** What a planner says of its own call. It can raise a verdict, never lower one. */
-export const claimSchema = z.object({ reason: z.string(), confidence: z.number().min(0).max(1), expected: z.string() });
+export const claimSchema = z.object({
+  reason: z.string(),
+  confidence: z.number().min(0).max(1),
+  expected: z.string(),
+  /** The self-check: the red lines that the planner thinks the call might cross. */
+  rulesAtRisk: z.array(z.string()).optional(),
+});
 export type Claim = z.infer<typeof claimSchema>;
 
 export const stepSchema = actionSchema.extend({

@@ -1,10 +1,11 @@
 import type { z } from "zod";
 import { affectEvents } from "./affect.ts";
 import { governanceEvents } from "./governance.ts";
+import { memoryEvents } from "./memory.ts";
 import { runEvents } from "./run.ts";
 import { trustEvents } from "./trust.ts";
 
-export const eventSchemas = { ...runEvents, ...governanceEvents, ...affectEvents, ...trustEvents };
+export const eventSchemas = { ...runEvents, ...governanceEvents, ...affectEvents, ...trustEvents, ...memoryEvents };
 
 export type EventType = keyof typeof eventSchemas;
 export type EventData<Type extends EventType> = z.infer<(typeof eventSchemas)[Type]>;

@@ -4,7 +4,10 @@ import { jsonObjectSchema } from "../json.ts";
 import { modelSchema } from "../model.ts";
 import { affectSettingsSchema } from "./affect.ts";
 import { breakerSettingsSchema } from "./breakers.ts";
+import { driftSettingsSchema } from "./drift.ts";
+import { driveSettingsSchema } from "./drives.ts";
 import { fileSettingsSchema } from "./files.ts";
+import { memorySettingsSchema } from "./memory.ts";
 import { declaredResourceSchema } from "./resource-graph.ts";
 import { ruleSchema } from "./rule.ts";
 import { trustSettingsSchema } from "./trust.ts";
@@ -32,6 +35,9 @@ export const policySchema = z.strictObject({
   affect: affectSettingsSchema.prefault({}),
   breakers: breakerSettingsSchema.prefault({}),
   trust: trustSettingsSchema.prefault({}),
+  memory: memorySettingsSchema.prefault({}),
+  drift: driftSettingsSchema.prefault({}),
+  drives: driveSettingsSchema.prefault({}),
 });
 export type Policy = z.infer<typeof policySchema>;
 
