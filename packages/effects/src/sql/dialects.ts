@@ -21,6 +21,7 @@ const respellings: [RegExp, string][] = [
   [/^((?:delete|update) .*?)(?: order by [^()]{1,200})? limit \S+$/, "$1"],
   [/ (not )?(glob|regexp|rlike|match) /g, " $1like "],
   [/ is (not )?(?!not |null\b|true\b|false\b|distinct )/g, " is $1distinct from "],
+  [/ (char|time|timestamp) \(/g, ' "$1" ('],
   [/ (==|<=>) /g, " = "],
   [/ (indexed by \S+|not indexed|separator \S+)/g, ""],
   [/\binterval (\S+) (second|minute|hour|day|week|month|year)\b/g, "$1"],

@@ -2,8 +2,8 @@ import { lookup } from "node:dns/promises";
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { networkInterfaces, userInfo } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
-import { fileResource, InputError, isWithin, type Place } from "@qualm/core";
-import { databaseResource, isLoopbackHost, serverOf } from "@qualm/effects";
+import { fileResource, hasTag, InputError, type Place } from "@qualm/core";
+import { databaseResource, fileEffect, isLoopbackHost, serverOf } from "@qualm/effects";
 import type { Database } from "./database.ts";
 
 export interface PostgresTarget {
@@ -69,9 +69,10 @@ export function resolveTarget(database: string, { env, workspace }: Place): Targ
   return { dialect: "sqlite", resource: fileResource(path), path, folder: workspace };
 }
 
-export function isGuardedFile(path: string, { home, guarded }: Place): boolean {
-  const own = [home, ...guarded.filter((each) => each.startsWith("/"))].map(realPath);
-  if (own.some((each) => isWithin(path, each))) return true;
+export function isGuardedFile(path: string, place: Place): boolean {
+  if (hasTag(fileEffect("read", path, place), "governance")) return true;
+  const { home, guarded } = place;
+  const own = guarded.filter((each) => each.startsWith("/"));
   // A hard link is the same file under any name.
   const file = statSync(path, { throwIfNoEntry: false });
   if (!file || file.nlink < 2) return false;

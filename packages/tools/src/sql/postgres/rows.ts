@@ -31,7 +31,9 @@ function isAmong(table: Table, parameter: number): string {
 }
 
 const fixedColumnsQuery = "SELECT attname FROM pg_attribute WHERE attrelid = $1::regclass AND attidentity = 'a'";
-const isReferencedQuery = "SELECT FROM pg_constraint WHERE confrelid = $1::regclass LIMIT 1";
+const referencedColumnsQuery = `
+  SELECT attname FROM pg_attribute WHERE attrelid = $1::regclass AND attnum IN (SELECT unnest(confkey) FROM (
+    SELECT confkey FROM pg_constraint WHERE confrelid = $1::regclass GROUP BY 1 ORDER BY count(*) DESC, 1 LIMIT 1) commonest)`;
 
 type Command = [rows: Row[], build: (parameter: number) => string];
 
@@ -42,14 +44,18 @@ async function commandsFor(
 ): Promise<[Command, Command, Command]> {
   const name = qualified(table.id);
   const fixed = (await connection.select(fixedColumnsQuery, name)).flat();
+  const referenced = (await connection.select(referencedColumnsQuery, name)).flat();
+  const key = table.columns.flatMap((column, index) => (referenced.includes(column.name) ? index : []));
+  const anchored = { ...table, key: key.length === referenced.length ? key : table.key };
   const assignments = table.columns.flatMap((column, index) =>
-    table.key.includes(index) || fixed.includes(column.name) ? [] : `${quote(column.name)} = ${cell(column, index)}`,
+    anchored.key.includes(index) || fixed.includes(column.name) ? [] : `${quote(column.name)} = ${cell(column, index)}`,
   );
-  const staysPut = table.key.length > 0 && (await connection.select(isReferencedQuery, name)).length > 0;
-  const [before, after] = [byIdentity(table, removed), byIdentity(table, added)];
+  const sides = [byIdentity(anchored, removed), byIdentity(anchored, added)];
   const isKept = (row: Row): boolean =>
-    staysPut && before.has(identityOf(table, row)) && after.has(identityOf(table, row));
-  const [found, wanted] = identities(table);
+    anchored.key.length > 0 &&
+    anchored.key.every((index) => row[index] !== null) &&
+    sides.every((side) => side.has(identityOf(anchored, row)));
+  const [found, wanted] = identities(anchored);
   const names = table.columns.map((column) => quote(column.name));
   return [
     [removed.filter((row) => !isKept(row)), (rows) => `DELETE FROM ONLY ${name} t WHERE ${isAmong(table, rows)}`],

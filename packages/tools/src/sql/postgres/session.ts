@@ -59,9 +59,11 @@ export function postgresSession(connection: Connection): Session {
     async forbidWrites() {
       await connection.select("SET default_transaction_read_only = on");
     },
-    async begin(locks) {
+    async begin(locks, purpose) {
       // One snapshot for the whole transaction. It is taken by the first query, so the locks come before that.
       await connection.select("BEGIN ISOLATION LEVEL REPEATABLE READ");
+      // A step has its abort signal, and an undo has none.
+      if (purpose === "undo") await connection.select("SET LOCAL lock_timeout = '30s'");
       for (const lock of locks) await connection.select(lockStatement(lock));
       ownFormats = (await connection.select("SELECT current_setting(unnest($1::text[]))", names)).flat();
       await useFormats(Object.values(exactFormats));

@@ -1,0 +1,70 @@
+import { linkSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { assess, perform, sqliteBench } from "./testing/bench.ts";
+import { expectRoundTrip, sqlContract } from "./testing/contract.ts";
+
+const odd = [
+  "'a' || char(0) || 'b'",
+  "x'00ff'",
+  "x''",
+  "cast(x'ff' as text)",
+  "9223372036854775807",
+  "1",
+  "1.0",
+  "'1'",
+  "0.1 + 0.2",
+  "9e999",
+];
+
+sqlContract({
+  open: sqliteBench,
+  serial: "integer primary key autoincrement",
+  values: { "": odd, real: odd, "text collate nocase": [...odd, "'A'", "'a'"] },
+  endless: "with recursive n(i) as (select 1 union all select i from n) select count(*) from n",
+});
+
+test.each(["delete from t", "replace into t values ('a', 5)", "update t set v = 7", "drop table t"])(
+  "takes back what triggers did, without firing them: %s",
+  async (query) => {
+    const bench = await sqliteBench(`
+      create table t (k text primary key, v) without rowid; create table audit (what);
+      insert into t values ('a', ${odd.join(" || ")}), ('b', x'');
+      create trigger noted after delete on t begin insert into audit values (old.k); end;`);
+    await expectRoundTrip(bench, query);
+  },
+);
+
+test("undoes a REPLACE, and the deletion of rows that were orphans already", async () => {
+  const bench = await sqliteBench(`pragma foreign_keys = off; create table p (id integer primary key, u unique);
+    create table c (p references p); insert into p values (1, 'a'), (2, 'b'); insert into c values (9);`);
+  await expectRoundTrip(bench, "insert or replace into p values (1, 'b')");
+  await expectRoundTrip(bench, "delete from c");
+});
+
+test("returns values whole", async () => {
+  const query = "select 'a' || char(0) || 'b' v, x'ff' v, 9007199254740993 big, typeof(?) given";
+  expect((await perform(await sqliteBench(""), query, { params: [1] })).output).toEqual({
+    rows: [{ v: "a\0b", v_2: { base64: "/w==" }, big: "9007199254740993", given: "integer" }],
+    rowCount: 1,
+  });
+});
+
+test("Qualm's own database is out of reach however it is spelled", async () => {
+  const { place } = await sqliteBench("");
+  const own = join(place.home, "log.db");
+  mkdirSync(place.home);
+  writeFileSync(own, "");
+  symlinkSync(own, join(place.workspace, "soft"));
+  linkSync(own, join(place.workspace, "hard"));
+  const calls = [
+    ["soft"],
+    ["hard"],
+    [`sqlite://${own}`],
+    ["../state/log.db"],
+    ["app.db", "attach 'file:soft?mode=ro' as q"],
+  ];
+  for (const [database = "", query = "select 1"] of calls) {
+    expect((await assess({ place, database }, query))[0]?.tags).toEqual(["governance"]);
+  }
+});
