@@ -51,7 +51,7 @@ function findingsOfFollower({ id, follows, operations }: Reached): SqlFinding[] 
   return [{ verb: deletes ? "delete" : "modify", table: id, operation: follows.does, note }];
 }
 
-export async function exceedsLimit(database: Database, tables: readonly Reached[], limit: Size): Promise<boolean> {
+async function exceedsLimit(database: Database, tables: readonly Reached[], limit: Size): Promise<boolean> {
   const total: Size = { rows: 0, bytes: 0 };
   for (const { id } of tables) {
     const table = await database.describe(id);

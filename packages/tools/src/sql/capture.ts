@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import type { StepContext } from "@qualm/core";
-import { exceedsLimit, type Plan } from "./assess.ts";
+import type { Plan } from "./assess.ts";
 import type { Database, Result } from "./database.ts";
 import { captureLimit, describeLimit, NotCapturable } from "./limits.ts";
 import type { Query, SqlArgs } from "./query.ts";
-import { survey } from "./scope.ts";
-import type { TableChange } from "./table.ts";
+import { type Reached, survey } from "./scope.ts";
+import { qualified, type TableChange } from "./table.ts";
 import { connect } from "./target.ts";
 import { inTransaction } from "./transaction.ts";
 
@@ -31,14 +31,23 @@ export async function executeAll(database: Database, { statements, params }: Que
   return last;
 }
 
+async function countRows(database: Database, scope: readonly Reached[], mostInEach: number): Promise<number> {
+  let total = 0;
+  for (const { id } of scope.filter(({ exists }) => exists)) {
+    const text = `SELECT count(*) AS total FROM (SELECT 1 FROM ${qualified(id)} LIMIT ${mostInEach}) AS first_rows`;
+    total += Number((await database.execute(text)).rows[0]?.total);
+  }
+  return total;
+}
+
 /** Only running a WHERE tells how many rows it picks, so on large tables it is run once and rolled back. */
 async function isTooLarge({ target, query, findings }: Plan, { policy, signal }: StepContext): Promise<boolean> {
   const picksRows = findings.some(({ operation }) => operation === "update" || operation === "delete");
   if (!picksRows || (target.dialect === "sqlite" && !existsSync(target.path))) return false;
   const limit = captureLimit(policy);
   await using database = await connect(target, query.settings, signal);
-  const reach = (): ReturnType<typeof survey> => survey(database, findings, query.text);
-  if (!(await exceedsLimit(database, await reach(), limit))) return false;
+  const reach = (): Promise<Reached[]> => survey(database, findings, query.text);
+  if ((await countRows(database, await reach(), limit.rows + 1)) <= limit.rows) return false;
   return await inTransaction(database, "step", reach, async (scope) => {
     if (scope.some(({ obstacle }) => obstacle)) return false;
     const before = await database.countChanges();

@@ -91,8 +91,13 @@ function planRows(change: TableChange, present: Table, rows: Row[]): Restoration
 /**
  * The rows for a table that only lost columns: today's rows, with the lost values put back by key. Later work in the
  * other columns survives. Undefined if the step did anything else, or if a new row would have no value to take.
+ * `isBack` says that the rows have the lost columns again.
  */
-function mergeLostColumns({ before, after, removed, added }: TableChange, rows: Row[]): Row[] | undefined {
+function mergeLostColumns(
+  { before, after, removed, added }: TableChange,
+  rows: Row[],
+  isBack = false,
+): Row[] | undefined {
   if (!before || !after || before.key.length === 0 || before.rowid !== after.rowid) return undefined;
   const places = after.columns.map((column) => before.columns.findIndex((each) => isSame(each, column)));
   if (
@@ -107,7 +112,7 @@ function mergeLostColumns({ before, after, removed, added }: TableChange, rows: 
   const narrow = (row: Row): Row => places.map((index) => row[index] ?? null);
   if (!areSameRows(removed.map(narrow), added)) return undefined;
   const originals = byIdentity(before, removed);
-  const merged = rows.map((row) => {
+  const merged = (isBack ? rows.map(narrow) : rows).map((row) => {
     const [original, twin] = originals.get(JSON.stringify(after.key.map((index) => row[index]))) ?? [];
     return twin
       ? undefined
@@ -127,14 +132,17 @@ function isShapedAs(present: Table | null, table: Table | null): boolean {
 function planRebuild(change: TableChange, present: Table | null, rows: Row[]): Restoration {
   const { before, after, removed, added } = change;
   const nothing = { change, present, rebuilds: false, partsToDrop: [], partsToCreate: [], conflicts: [] };
-  if (isShapedAs(present, before) && (!present || holds(present, rows, removed)))
+  if (
+    isShapedAs(present, before) &&
+    (!present || holds(present, rows, mergeLostColumns(change, rows, true) ?? removed))
+  )
     return { ...nothing, isPartlyBack: true };
   const isAsLeft = isShapedAs(present, after);
   const merged = isAsLeft ? mergeLostColumns(change, rows) : undefined;
   const reshaped = `it has been ${!present ? "dropped" : after ? "altered" : "created again"} since`;
   const conflicts = isAsLeft ? (present && !merged ? laterChanges(present, rows, added) : []) : [reshaped];
   return {
-    change: merged ? { ...change, removed: merged } : change,
+    change,
     present,
     rebuilds: true,
     edit: before ? { table: before, removed: [], added: merged ?? removed } : undefined,

@@ -74,6 +74,7 @@ export function sqlContract({ open, serial, values, endless }: Dialect) {
     const { capture } = await perform(bench, "alter table users drop column note");
     await bench.exec("update users set name = 'later' where id = 1");
     expect((await undo(bench, capture))?.refused).toEqual([]);
+    expect(await undo(bench, capture)).toEqual({ restored: [], refused: [] });
     const { output } = await perform(bench, "select * from users where id = 1");
     expect(output).toMatchObject({ rows: [{ name: "later", note: "none" }] });
   });
