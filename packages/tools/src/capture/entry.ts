@@ -101,6 +101,11 @@ export function freshEntry(type: "file" | "folder", inode: string): Entry {
   return { type, mode: type === "file" ? 0o644 : 0o755, size: 0, inode, links: 1, ...owner, ...times };
 }
 
+/** Anything but a folder can have several names. */
+export function isLinkable(state: State | undefined): state is Entry & { type: Exclude<Entry["type"], "folder"> } {
+  return Boolean(state) && state?.type !== "folder";
+}
+
 export function sameContent(a: State, b: State): boolean {
   return a?.type === b?.type && (a?.gist ?? a?.content) === (b?.gist ?? b?.content);
 }

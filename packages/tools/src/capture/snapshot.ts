@@ -59,10 +59,22 @@ export async function takeSnapshot(paths: readonly string[], skip: Skip, save: D
   return { changes, watch };
 }
 
-export function isUnchanged({ before, after }: Change): boolean {
+function isUnchanged({ before, after }: Change): boolean {
   const hasSameLinks = before?.type === "folder" || (before?.inode === after?.inode && before?.links === after?.links);
   const hasSameBytes = before?.content === after?.content;
   return sameSubstance(before, after) && hasSameBytes && sameTime(before, after) && hasSameLinks;
+}
+
+/** A folder counts as changed when a name in it does, even if its time was put back: undo will disturb that time. */
+export function withoutUnchanged(all: readonly Change[]): Change[] {
+  const changed = new Set(all.filter((change) => !isUnchanged(change)));
+  const renamed = [...changed].filter(({ before, after }) => !staysPut(before, after));
+  const parents = new Set(renamed.map(({ path }) => dirname(path)));
+  return all.filter((change) => changed.has(change) || parents.has(change.path));
+}
+
+function staysPut(before: State, after: State): boolean {
+  return before?.inode === after?.inode || (before?.type === "folder" && after?.type === "folder");
 }
 
 /** What has changed since the snapshot. */
@@ -78,5 +90,5 @@ export async function changesSince({ changes, watch }: Snapshot, skip: Skip): Pr
     const after = isSettled && BigInt(entry.changedNs) < settledNs ? before : await completeIfThere(path, entry);
     found.set(path, { path, before, after });
   }
-  return [...found.values()].filter((change) => !isUnchanged(change));
+  return withoutUnchanged([...found.values()]);
 }

@@ -5,7 +5,7 @@ import { isDeepStrictEqual } from "node:util";
 import { readAttributes, writeAttributes } from "./attributes.ts";
 import { breathe } from "./breathe.ts";
 import type { Content } from "./content.ts";
-import { type Entry, glance, type State } from "./entry.ts";
+import { type Entry, glance, isLinkable, type State } from "./entry.ts";
 import { hasCode, isRealFolder, native } from "./names.ts";
 import { setTimes } from "./times.ts";
 
@@ -44,8 +44,7 @@ export async function transition(unordered: readonly Move[], scratch: string): P
 
 function isKept({ from, to, inPlace }: Move): boolean {
   if (!from || from.type !== to?.type) return false;
-  if (from.type === "link") return from.content === to.content;
-  return from.type !== "file" || inPlace;
+  return from.type === "folder" || (inPlace && (from.type === "file" || from.content === to.content));
 }
 
 /** Makes read-only folders writable for a while, and returns their modes. */
@@ -65,13 +64,13 @@ function survivingFiles(moves: readonly Move[], scratch: string): Map<string, st
   const pathByInode = new Map<string, string>();
   const wanted = new Map<string, Entry>();
   for (const move of moves) {
-    if (move.to?.type !== "file") continue;
+    if (!isLinkable(move.to)) continue;
     const existing = isKept(move) ? move.path : move.twin;
     if (existing) pathByInode.set(move.to.inode, existing);
     wanted.set(move.to.inode, move.to);
   }
   for (const [index, { path, from }] of moves.entries()) {
-    if (from?.type !== "file" || pathByInode.has(from.inode)) continue;
+    if (!isLinkable(from) || pathByInode.has(from.inode)) continue;
     if (!wanted.has(from.inode) || wanted.get(from.inode)?.content !== from.content) continue;
     const held = join(scratch, `held-${index}`);
     if (tryLink(path, held)) pathByInode.set(from.inode, held);
@@ -103,15 +102,17 @@ async function make(move: Move, to: Entry, pathByInode: Map<string, string>): Pr
     if (to.type === "file" && from?.content !== to.content) await overwrite(move, to);
   } else if (to.type === "folder") {
     fs.mkdirSync(native(path), { mode: 0o700, recursive: true });
-  } else if (to.type === "link") {
-    fs.symlinkSync(native(to.content ?? ""), native(path));
-  } else if (to.type === "pipe") {
-    execFileSync("xargs", ["-0", "mkfifo"], { input: native(path) });
   } else {
     const existing = pathByInode.get(to.inode);
-    if (!existing || !tryLink(existing, path)) await write(path, move.content, fs.constants.O_EXCL);
+    if (!existing || !tryLink(existing, path)) await create(move, to);
     pathByInode.set(to.inode, existing ?? path);
   }
+}
+
+async function create({ path, content }: Move, to: Entry): Promise<void> {
+  if (to.type === "link") fs.symlinkSync(native(to.content ?? ""), native(path));
+  else if (to.type === "pipe") execFileSync("xargs", ["-0", "mkfifo"], { input: native(path) });
+  else await write(path, content, fs.constants.O_EXCL);
 }
 
 async function overwrite({ path, from, content }: Move, to: Entry): Promise<void> {

@@ -1,5 +1,6 @@
 import type { Place } from "@qualm/core";
 import type { Change } from "./capture.ts";
+import { isLinkable } from "./entry.ts";
 import { hasCode } from "./names.ts";
 import { walk } from "./walk.ts";
 
@@ -11,7 +12,7 @@ export function noteTwins(changes: readonly Change[], { workspace, home }: Place
   const groups = new Map<string, Change[]>();
   for (const change of changes) {
     const { before, after } = change;
-    if (before?.type !== "file" || before.links === 1 || before.inode === after?.inode) continue;
+    if (!isLinkable(before) || before.links === 1 || before.inode === after?.inode) continue;
     groups.set(before.inode, [...(groups.get(before.inode) ?? []), change]);
   }
   for (const [inode, group] of groups) if (group.length === group[0]?.before?.links) groups.delete(inode);

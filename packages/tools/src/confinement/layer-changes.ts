@@ -1,7 +1,7 @@
 import type { Attributes } from "../capture/attributes.ts";
 import type { Change } from "../capture/capture.ts";
-import { complete, type Digest, type Entry, type State } from "../capture/entry.ts";
-import { isUnchanged } from "../capture/snapshot.ts";
+import { complete, type Digest, type Entry, isLinkable, type State } from "../capture/entry.ts";
+import { withoutUnchanged } from "../capture/snapshot.ts";
 import type { Skip } from "../capture/walk.ts";
 import { type Difference, markPrefix } from "./layer.ts";
 
@@ -29,29 +29,30 @@ export async function changesOf(differences: readonly Difference[], skip: Skip, 
     changes.push({ path, before, after, staged: after?.type === "file" && left?.isOnLayer ? left.source : undefined });
   }
   restoreIdentities(changes, differences);
-  return changes.filter((change) => !isUnchanged(change));
+  return withoutUnchanged(changes);
 }
 
 /** Every file on a layer has a new inode. This gives back the real one to those that were only edited or renamed. */
 function restoreIdentities(changes: readonly Change[], differences: readonly Difference[]): void {
   const likeness = ({ content, modifiedNs }: Entry): string => `${content} ${modifiedNs}`;
   const oldByLikeness = new Map<string, Entry>();
-  for (const { before } of changes) if (before?.type === "file") oldByLikeness.set(likeness(before), before);
+  for (const { before } of changes) if (isLinkable(before)) oldByLikeness.set(likeness(before), before);
 
   const realInodes = new Map<string, string>();
   const taken = new Set<string>();
   const pair = (after: Entry, old: State | undefined): void => {
-    if (old?.type !== "file" || realInodes.has(after.inode) || taken.has(old.inode)) return;
+    if (old?.type !== after.type || realInodes.has(after.inode) || taken.has(old.inode)) return;
     realInodes.set(after.inode, old.inode);
     taken.add(old.inode);
   };
   const files = changes.flatMap(({ before, after }, index) =>
-    after?.type === "file" ? [{ before, after, isCopiedUp: differences[index]?.left?.isCopiedUp }] : [],
+    isLinkable(after) ? [{ before, after, isCopiedUp: differences[index]?.left?.isCopiedUp }] : [],
   );
   // Files below a renamed folder were never copied, and still have their own.
   for (const { after } of files) taken.add(after.inode);
   for (const { before, after, isCopiedUp } of files) {
-    if (!isCopiedUp) continue;
+    // Only regular files carry the mark of a copy.
+    if (!isCopiedUp && after.type === "file") continue;
     pair(after, before && likeness(before) === likeness(after) ? before : oldByLikeness.get(likeness(after)));
   }
   for (const { before, after, isCopiedUp } of files) if (isCopiedUp) pair(after, before);

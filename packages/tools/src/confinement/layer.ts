@@ -1,11 +1,11 @@
 import { chmodSync, chownSync, lstatSync, mkdirSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { readAttributes, writeAttributes } from "../capture/attributes.ts";
 import { type Entry, glance, type State } from "../capture/entry.ts";
 import { decodeName, namesIn, native } from "../capture/names.ts";
 import { mostCapturedPaths } from "../capture/snapshot.ts";
 import { setTimes } from "../capture/times.ts";
-import { type Skip, walk } from "../capture/walk.ts";
+import type { Skip } from "../capture/walk.ts";
 import { privilege } from "./available.ts";
 
 /** An overlay on `root`. Its upper folder is the exact list of what a command changed there. */
@@ -43,65 +43,62 @@ export function makeLayer(root: string, folder: string): Layer {
   return { root, folder, madeNs: lstatSync(folder, { bigint: true }).ctimeNs };
 }
 
-/** Reads an entry of the upper folder, which it may first have to make readable. A whiteout or a socket is nothing. */
-function readUpper(source: string): { entry: Entry; marks: Record<string, string> } | undefined {
-  const entry = glance(source);
-  if (!entry || entry.type === "special") return undefined;
-  if (entry.type !== "file" && entry.type !== "folder") return { entry, marks: {} };
-  const needed = entry.type === "folder" ? 0o500 : 0o400;
-  if ((entry.mode & needed) !== needed) chmodSync(native(source), entry.mode | needed);
+const noMarks: Record<string, string> = {};
+
+/** The overlay's marks on an entry of the upper folder, which may first have to be made readable. */
+function marksOn(source: string, { type, mode }: Entry): Record<string, string> {
+  if (type !== "file" && type !== "folder") return noMarks;
+  const needed = type === "folder" ? 0o500 : 0o400;
+  if ((mode & needed) !== needed) chmodSync(native(source), mode | needed);
   const marks = Object.entries(readAttributes(source) ?? {})
     .filter(([name]) => name.startsWith(markPrefix()))
-    .map(([name, value]) => [name.slice(markPrefix().length), Buffer.from(value, "base64")] as const);
-  return { entry, marks: Object.fromEntries(marks.map(([name, value]) => [name, decodeName(value)])) };
+    .map(([name, value]) => [name.slice(markPrefix().length), decodeName(Buffer.from(value, "base64"))]);
+  return Object.fromEntries(marks);
 }
 
-/** Walks the command's view wherever it may differ from the real files. See the kernel's overlayfs.rst. */
-export function differencesIn({ root, folder }: Layer, isHidden: Skip): Difference[] {
+/** What the view at a path is made of: `upper` laid over `lower`. Below a renamed folder, `lower` is another path. */
+interface Stack {
+  upper: string | undefined;
+  lower: string | undefined;
+}
+
+/** The top of a stack, and the real folder that shows through it, if one does. See the kernel's overlayfs.rst. */
+function lookAt({ upper, lower }: Stack, root: string): { left: Difference["left"]; beneath?: string } {
+  const source = upper ?? lower;
+  const entry = source === undefined ? null : glance(source);
+  // A whiteout, which marks a deletion, is a device.
+  if (source === undefined || !entry || entry.type === "special") return { left: null };
+  const { origin, redirect, opaque } = upper === undefined ? noMarks : marksOn(upper, entry);
+  const left = { entry, source, isOnLayer: upper !== undefined, isCopiedUp: origin !== undefined };
+  if (entry.type !== "folder" || opaque === "y") return { left };
+
+  const base = redirect?.startsWith("/") ? root : lower && dirname(lower);
+  const beneath = redirect && base ? join(base, redirect) : lower;
+  return beneath !== undefined && glance(beneath)?.type === "folder" ? { left, beneath } : { left };
+}
+
+/** Walks the command's view wherever it may differ from the real files, beginning with the root. */
+export function differencesIn({ root, folder }: Layer, skip: Skip): Difference[] {
   const found: Difference[] = [];
-  // The view at `path` is `upper` laid over `lower`. Below a renamed folder, `lower` is not `path`.
-  const visit = (
-    path: string,
-    real: State,
-    upper: string | undefined,
-    lower: string | undefined,
-    below?: string,
-  ): void => {
-    if (isHidden(path)) return;
+  const visit = (path: string, real: State, stack: Stack): void => {
     if (found.length > mostCapturedPaths) throw new Error(`A capture holds at most ${mostCapturedPaths} paths`);
-    const staged = upper === undefined ? undefined : readUpper(upper);
-    const source = upper ?? lower;
-    const entry = upper === undefined && lower !== undefined ? glance(lower) : staged?.entry;
-    const marks = staged?.marks ?? {};
-    const isThere = entry && source !== undefined && entry.type !== "special";
-    found.push({
-      path,
-      real,
-      left: isThere ? { entry, source, isOnLayer: upper !== undefined, isCopiedUp: "origin" in marks } : null,
-    });
+    const { left, beneath } = lookAt(stack, root);
+    found.push({ path, real, left });
 
-    if (entry?.type !== "folder") {
-      if (real?.type !== "folder") return;
-      for (const [inside, gone] of walk(path, isHidden))
-        if (inside !== path) found.push({ path: inside, real: gone, left: null });
-      return;
-    }
-    const { redirect, opaque } = marks;
-    const renamedFrom = redirect && (redirect.startsWith("/") ? join(root, redirect) : below && join(below, redirect));
-    const candidate = opaque === "y" ? undefined : renamedFrom || lower;
-    const beneath = candidate !== undefined && glance(candidate)?.type === "folder" ? candidate : undefined;
-
+    const upper = left?.entry.type === "folder" ? stack.upper : undefined;
+    const actual = real?.type === "folder" ? path : undefined;
     const upperNames = new Set(upper === undefined ? [] : namesIn(upper));
-    const isMoved = beneath !== path;
-    const lowerNames = isMoved && beneath !== undefined ? namesIn(beneath) : [];
-    const realNames = isMoved && real?.type === "folder" ? namesIn(path) : [];
-    for (const name of new Set([...upperNames, ...lowerNames, ...realNames])) {
-      const child = join(path, name);
-      const childUpper = upper !== undefined && upperNames.has(name) ? join(upper, name) : undefined;
-      const childLower = beneath === undefined || isHidden(join(beneath, name)) ? undefined : join(beneath, name);
-      visit(child, real?.type === "folder" ? glance(child) : null, childUpper, childLower, beneath);
+    // Where the real folder shows through in its own place, only what is on the layer can differ.
+    const others = beneath === path ? [] : [beneath, actual].flatMap((side) => (side ? namesIn(side) : []));
+    for (const name of new Set([...upperNames, ...others])) {
+      const [child, lower] = [join(path, name), beneath && join(beneath, name)];
+      if (skip(child)) continue;
+      visit(child, actual ? glance(child) : null, {
+        upper: upper && upperNames.has(name) ? join(upper, name) : undefined,
+        lower: lower && !skip(lower) ? lower : undefined,
+      });
     }
   };
-  visit(root, glance(root), join(folder, "upper"), root);
+  visit(root, glance(root), { upper: join(folder, "upper"), lower: root });
   return found;
 }

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { isWithin } from "@qualm/core";
-import { changedAfter, glance } from "../capture/entry.ts";
+import { changedAfter, glance, isLinkable } from "../capture/entry.ts";
 import { isRealFolder } from "../capture/names.ts";
 import { privilege } from "./available.ts";
 import type { Execution } from "./execute.ts";
@@ -37,8 +37,8 @@ export function metOverlayLimit(execution: Execution): boolean {
 
 /** An overlay parts a file from its other hard links as soon as it changes. */
 export function partsHardLinks(differences: readonly Difference[]): boolean {
-  const isLinked = differences.some(({ real }) => real?.type === "file" && real.links > 1);
-  return isLinked && differences.some(({ left }) => left?.entry.type === "file");
+  const isLinked = differences.some(({ real }) => isLinkable(real) && real.links > 1);
+  return isLinked && differences.some(({ left }) => isLinkable(left?.entry));
 }
 
 /** On an overlay a command doesn't meet the locks of processes outside, such as a server's on its SQLite database. */
