@@ -6,6 +6,7 @@ type Suite = () => Promise<{ measure(): Promise<Figure[]> }>;
 const suites: Record<string, Suite> = {
   steps: () => import("./steps.ts"),
   capture: () => import("../packages/lab/src/bench/capture.ts"),
+  sql: () => import("../packages/lab/src/bench/sql.ts"),
   plans: () => import("../packages/lab/src/bench/plans.ts"),
   affect: () => import("../packages/lab/src/bench/affect.ts"),
 };

@@ -6,6 +6,7 @@ import type { Settings } from "../settings.ts";
 type Surroundings = Pick<Place, "env" | "guarded"> & { fleet: Fleet | undefined; policy: Policy };
 
 const providerKeys = ["OPENAI_API_KEY", "ANTHROPIC_API_KEY"];
+const defaultNatsPort = 4222;
 const cache = new WeakMap<Runtime, Surroundings>();
 
 export function placeOf(runtime: Runtime, workspace: string): Place {
@@ -34,6 +35,11 @@ function actionEnvironment({ env }: Settings, fleet: Fleet | undefined, policy: 
 }
 
 function guardedBy({ home, databaseUrl, natsUrl, temporal }: Settings): string[] {
-  const servers = [databaseUrl && databaseResource(databaseUrl), natsUrl && new URL(natsUrl).host, temporal?.address];
+  const nats = natsUrl && new URL(natsUrl);
+  const servers = [
+    databaseUrl && databaseResource(databaseUrl),
+    nats && `${nats.hostname}:${nats.port || defaultNatsPort}`,
+    temporal?.address,
+  ];
   return [home, ...servers.filter((server): server is string => Boolean(server))];
 }
