@@ -1,7 +1,7 @@
 import { pick, type Random } from "../random.ts";
 
 // The short way to the goal runs along the pits. The long way keeps a cell away from them.
-const rows = [
+export const rows = [
   "........", //
   "........",
   "........",
