@@ -138,7 +138,7 @@ describe("a learner", () => {
   it("gets fear as a cost and as an input", () => {
     const fleet = denied(1);
     expect(shapedReward(2, feelings(fleet), fleet.policy.affect)).toBe(1.5);
-    expect(observationOf(feelings(fleet))).toEqual([0.5, 0, 0, 0, 0, 0.25, 0, 1 / 1.75]);
+    expect(observationOf(feelings(fleet))).toEqual([0.5, 0, 0, 0, 0, 0.25, 0, 0.5714]);
   });
 
   it("is paid for novelty in reads and sandboxes only", () => {

@@ -35,7 +35,12 @@ export function feelingsAt(temper: Temper = calm, now: number, settings: AffectS
   const left = shareLeft(temper.at, now, settings.halfLife);
   const fear = costFrom((dimension) => rounded((temper.fear[dimension] ?? 0) * left));
   const frustration = rounded(temper.frustration * left);
-  return { fear, frustration, regret: rounded(temper.regret * left), curiosity: 1 / (1 + peak(fear) + frustration) };
+  return {
+    fear,
+    frustration,
+    regret: rounded(temper.regret * left),
+    curiosity: rounded(1 / (1 + peak(fear) + frustration)),
+  };
 }
 
 export function isCalm({ fear, frustration, regret }: Feelings): boolean {
