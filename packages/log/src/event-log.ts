@@ -3,7 +3,6 @@ import {
   eventSchemas,
   type Json,
   type JsonObject,
-  mayHoldSecrets,
   type NewEvent,
   schemaVersionOf,
   type TimedEvent,
@@ -12,7 +11,7 @@ import {
 import { type Blobs, packBody, unpackBody } from "./body.ts";
 import { chainHash, emptyHead, type Head } from "./chain.ts";
 import type { Database, EventRow, Queries } from "./database/tables.ts";
-import { cutSecrets, restoreSecrets } from "./sealing.ts";
+import { cutSecrets, mayNeedCutting, restoreSecrets } from "./sealing.ts";
 import { ConflictError, SharedCommits } from "./shared-commits.ts";
 import { Snapshots } from "./snapshots.ts";
 import type { Vault } from "./vault.ts";
@@ -194,8 +193,7 @@ export class EventLog {
 
   #pack(data: Json, known: readonly string[], blobs: Blobs): Pick<EventRow, "body" | "sealed"> {
     const whole = JSON.stringify(data);
-    const escaped = known.map((secret) => JSON.stringify(secret).slice(1, -1));
-    if (!mayHoldSecrets(whole, escaped)) return { body: packBody(data, blobs, whole), sealed: null };
+    if (!mayNeedCutting(whole, known)) return { body: packBody(data, blobs, whole), sealed: null };
     const { shown, cuts } = cutSecrets(data, known);
     return { body: packBody(shown, blobs), sealed: cuts.length > 0 ? this.#vault.seal(JSON.stringify(cuts)) : null };
   }
