@@ -37,7 +37,7 @@ export class HistoryPlayer {
     const at = this.#answered * intervalMs;
     const subject = { agent, action: asked.action, effects: asked.effects };
     const gate = decide(subject, this.#policy);
-    const key = `${this.#answered}.${this.#scored++} ${JSON.stringify(asked.action)}`;
+    const key = `${this.#answered}.${approved === undefined ? this.#scored++ : 0} ${JSON.stringify(asked.action)}`;
     const question = { ...asked, key, agent, effects: pricedEffects(subject, this.#policy), cost: gate.cost };
     const reading = this.#trust.read(question, at, this.#policy);
     // No history lifts a rule or a ceiling, though it may refuse what is under one.

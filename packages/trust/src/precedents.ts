@@ -1,4 +1,4 @@
-import { scales, type Term } from "./features.ts";
+import type { Term } from "./features.ts";
 import { Recent } from "./recent.ts";
 import type { Traits, Word } from "./traits.ts";
 
@@ -44,10 +44,8 @@ export class Precedents {
   termsOf({ kind, words }: Traits): Term[] {
     return words.map((word) => {
       const variety = this.#varietyAt(kind, word);
-      // A freeze or an incident singles out one of a few places. A word that is always there only repeats the kind.
-      const drift = variety < 2 ? scales.constant : Math.min(1, (3 / variety) ** scales.various);
       const text = variety >= openAfter && !this.#known.has(word.text) ? newName : word.text;
-      return [text, word.among ** -scales.prose, drift];
+      return [text, 1 / Math.sqrt(word.among), variety];
     });
   }
 

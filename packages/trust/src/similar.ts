@@ -4,6 +4,13 @@ import type { Situation } from "./features.ts";
 export interface Remembered extends Situation {
   summary: string;
   reason?: string;
+  /** The words that alone set it apart from a rejected action, when it was answered. */
+  deciding: string[];
+}
+
+export interface PastAnswer {
+  input: Remembered;
+  approved: boolean;
 }
 
 /** Past answers by one approver to one action, ids and counters aside. */
@@ -22,11 +29,7 @@ export interface SimilarAnswer {
 const leastSimilarity = 0.25;
 
 /** The most similar answers first, and among equals the latest. */
-export function similarTo(
-  situation: Situation,
-  answers: readonly { input: Remembered; approved: boolean }[],
-  most: number,
-): SimilarAnswer[] {
+export function similarTo(situation: Situation, answers: readonly PastAnswer[], most: number): SimilarAnswer[] {
   const texts = new Set(situation.terms.map(([text]) => text));
   const ranked = answers
     .map(({ input, approved }) => ({ input, approved, similarity: similarity(situation, texts, input) }))

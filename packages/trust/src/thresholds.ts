@@ -8,10 +8,16 @@ export interface TrackRecord {
 }
 
 export const noRecord: TrackRecord = { expected: 0, wrong: 0 };
-export const T = { allow: 1, deny: 0.2, denyKnown: 0.42, strict: 0.2, expect: 0.75, patience: 10, blame: 1 };
+/** The share of the full allowance of doubt that a model with no record gets. */
+const strictest = 0.3;
+/** After this many right predictions, half of the rest is earned. */
+const patience = 6;
+
+/** The p below which an action is refused, by the ground that there is for it. */
+export const refuseBelow = { none: 0, kind: 0.16, action: 0.33 };
 
 export function expectsApproval(belief: Belief): boolean {
-  return approvalProbability(belief) >= T.expect;
+  return approvalProbability(belief) >= 0.75;
 }
 
 export function recordAfter({ expected, wrong }: TrackRecord, approved: boolean): TrackRecord {
@@ -23,13 +29,13 @@ const usualCost = 0.7;
 
 /**
  * The most doubt, 1 − p, at which an action may run unasked. Allowing costs doubt × stake on average, and asking costs
- * `questionCost`, so the two are level at their ratio. A model with no record gets a fifth of that.
+ * `questionCost`, so the two are level at their ratio. The model earns its way up to that by its record.
  */
 export function mostDoubt({ cost, effects }: Question, settings: TrustSettings, record: TrackRecord): number {
   const isPriced = settings.strategy !== "fixed" && effects.length > 0;
   const stake = (1 + (isPriced ? peak(cost) : usualCost)) / 2;
-  const standing = (record.expected - record.wrong) / (record.expected + T.blame * record.wrong + T.patience);
-  return ((T.allow * settings.questionCost) / stake) * (T.strict + (1 - T.strict) * standing);
+  const standing = (record.expected - record.wrong) / (record.expected + record.wrong + patience);
+  return (settings.questionCost / stake) * (strictest + (1 - strictest) * standing);
 }
 
 /** The optimistic strategy gives an action that can be undone the benefit of half a standard deviation. */

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { type Effect, fileResource, isChange, isWithin, type Json, peak, type Question, redact } from "@qualm/core";
+import { splitCommand } from "./split-command.ts";
 import { anyId, wordsIn } from "./words.ts";
 
 /** A word, and the place in the call where it stood. */
@@ -27,7 +28,6 @@ export interface Traits {
 const mostWords = 200;
 const mostCharacters = 8000;
 const deepestSlot = 8;
-const commandToken = /(?:"[^"]*"|'[^']*'|[^\s;&|<>()`])+|[;&|<>()`\n]+/g;
 
 export function traitsOf({ action, effects, cost, workspace }: Question): Traits {
   const shape: string[] = [];
@@ -44,8 +44,11 @@ export function traitsOf({ action, effects, cost, workspace }: Question): Traits
   if (args.length > mostCharacters) shape.push(digest(args));
   else {
     for (const [path, value] of leavesOf(action.args, "")) {
-      if (path === ".command" && typeof value === "string") readCommand(redact(value), shape, add);
-      else if (typeof value === "boolean") shape.push(`${path}=${value}`);
+      if (path === ".command" && typeof value === "string") {
+        const command = splitCommand(redact(value));
+        shape.push(...command.shape);
+        for (const [position, text] of command.operands) add(`${position}`, text);
+      } else if (typeof value === "boolean") shape.push(`${path}=${value}`);
       else add(path, /(?:[._]id|Id|ID)$/.test(path) && typeof value === "number" ? "" : redact(String(value)));
     }
   }
@@ -59,31 +62,6 @@ export function traitsOf({ action, effects, cost, workspace }: Question): Traits
   const kind = digest(JSON.stringify([action.tool, shape, [...new Set(changes.map(natureOf))].sort()]));
   const signature = digest(JSON.stringify([kind, distinct.map(({ text }) => text), marks]));
   return { program: action.tool === "shell" ? (shape[0] ?? "") : action.tool, kind, words: distinct, marks, signature };
-}
-
-/** This only sorts tokens by their look. What a command does is in its effects. */
-function readCommand(command: string, shape: string[], add: (slot: string, text: string) => void): void {
-  let naming = 2;
-  let afterFlag = false;
-  for (const [position, token] of (command.trim().match(commandToken) ?? []).entries()) {
-    const flag = /^--?[a-z][\w-]*/i.exec(token)?.[0];
-    if (/^[;&|<>()`\n]/.test(token)) {
-      shape.push(token);
-      naming = /^[<>]/.test(token) ? 0 : 2;
-    } else if (flag) {
-      shape.push(flag);
-      add(`${position}`, token.slice(flag.length + 1));
-    } else if (naming === 2 ? !token.includes("=") : naming === 1 && !afterFlag && /^[a-z][a-z-]*$/.test(token)) {
-      shape.push(token);
-      naming--;
-    } else {
-      // A sign can change everything: `+main` forces a push, `:main` deletes, `/` is not `.`.
-      const sign = /^["']?([+:/~$@!]|\.$)/.exec(token)?.[1];
-      if (sign) shape.push(sign);
-      add(`${position}`, token);
-    }
-    afterFlag = flag === token;
-  }
 }
 
 function* leavesOf(value: Json | undefined, path: string): Iterable<[string, string | number | boolean]> {

@@ -11,6 +11,7 @@ import {
   type TrustReading,
   type TrustSettings,
 } from "@qualm/core";
+import { decidingWords, dueForRecheck, guardedTarget } from "./borderline.ts";
 import { ceilingOver } from "./ceilings.ts";
 import { shortenEmbedding } from "./embedding.ts";
 import { pointOf, type Situation } from "./features.ts";
@@ -28,7 +29,7 @@ import {
   mostDoubt,
   noRecord,
   recordAfter,
-  T,
+  refuseBelow,
   type TrackRecord,
 } from "./thresholds.ts";
 import { type Traits, traitsOf } from "./traits.ts";
@@ -83,7 +84,7 @@ export class Trust {
     const traits = traitsOf(question);
     const situation = this.#situation(question, traits, now);
     const belief = this.#process.predict(situation);
-    const { level, remark } = this.#rule(question, traits, belief, now, settings);
+    const { level, remark } = this.#rule(question, traits, situation, belief, settings);
     const spotCheck = level !== "low" && draw(question.key) < settings.spotChecks;
     const p = approvalProbability(belief);
     const cited = similarTo(situation, this.#process.window, 2).map(cite).join("; ");
@@ -101,19 +102,21 @@ export class Trust {
     return similarTo(this.#situation(question, traitsOf(question), 0), this.#process.window, most);
   }
 
-  #rule(question: Question, traits: Traits, belief: Belief, now: number, settings: TrustSettings): Ruling {
+  #rule(question: Question, traits: Traits, situation: Situation, belief: Belief, settings: TrustSettings): Ruling {
     const ceiling = ceilingOver(question, settings);
     if (ceiling) return { level: "low", remark: ceiling };
 
-    const since = now - settings.forgetAfter;
+    const since = situation.at - settings.forgetAfter;
     const ground = this.#precedents.areKnown(traits)
       ? this.#stances.groundToRefuse(traits, question.approver, since)
       : "none";
-    if (approvalProbability(belief) < { none: 0, kind: T.deny, action: T.denyKnown }[ground])
-      return { level: "refused", remark: overridable };
+    if (approvalProbability(belief) < refuseBelow[ground]) return { level: "refused", remark: overridable };
 
     const obstacle =
-      this.#stances.againstAllowing(traits, question.approver, since) ?? this.#precedents.unapproved(traits, since);
+      this.#stances.againstAllowing(traits, question.approver, since) ??
+      this.#precedents.unapproved(traits, since) ??
+      dueForRecheck(situation, this.#process.window, settings.recheckAfter) ??
+      guardedTarget(situation, this.#process.window);
     if (obstacle) return { level: "low", remark: obstacle };
     const doubt = 1 - approvalProbability(hopedFor(belief, question, settings));
     if (doubt > mostDoubt(question, settings, this.#record)) return { level: "low" };
@@ -127,12 +130,15 @@ export class Trust {
       this.#stances.putOff(traits);
       return;
     }
+    const situation = this.#situation({ ...question, approver }, traits, at);
+    const expected = expectsApproval(this.#process.predict(situation));
     const answer: Remembered = {
-      ...this.#situation({ ...question, approver }, traits, at),
+      ...situation,
+      deciding: decidingWords(situation, this.#process.window),
       summary: brief(describeAction(question.action)),
       ...(reason && { reason: brief(reason) }),
     };
-    const expected = expectsApproval(this.#process.learn(answer, approved));
+    this.#process.learn(answer, approved);
     if (expected) this.#record = recordAfter(this.#record, approved);
     this.#precedents.note(traits, approved, at);
     this.#stances.note(traits, { approver, approved, expected, goal: question.goal, at });

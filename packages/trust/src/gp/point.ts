@@ -9,10 +9,10 @@ export interface Point {
 }
 
 /** ℓ: how long a mood, an incident or a change freeze is expected to last. */
-export const tune = { driftMs: 3 * 86_400_000 };
+const driftMs = 3 * 86_400_000;
 
 export function fading(a: number, b: number): number {
-  return Math.exp(-Math.abs(a - b) / tune.driftMs);
+  return Math.exp(-Math.abs(a - b) / driftMs);
 }
 
 /** Finds the dot products of one set of features with many, by way of the features that they share. */

@@ -8,11 +8,13 @@ export interface ProcessState<Input> {
   archive: string;
 }
 
-export const size = { window: 224, batch: 48 };
+export const windowSize = 224;
+/** Answers leave the window together, as each departure means fitting the rest again. */
+const batchSize = 48;
 
 /** The answers in the window, ready for inference. */
 class Fitted {
-  readonly posterior = new Posterior(size.window);
+  readonly posterior = new Posterior(windowSize);
   readonly points: Point[] = [];
   readonly #lasting = new FeatureIndex();
   readonly #passing = new FeatureIndex();
@@ -68,9 +70,8 @@ export class Process<Input, Answer extends Input = Input> {
     return fitted.posterior.predict(fitted.prior(this.#pointOf(input), this.#archive));
   }
 
-  /** Returns what was believed before the answer. */
-  learn(input: Answer, approved: boolean): Belief {
-    if (this.window.length >= size.window) this.#retire();
+  learn(input: Answer, approved: boolean): void {
+    if (this.window.length >= windowSize) this.#retire();
     const fitted = this.#ready();
     const point = this.#pointOf(input);
     const prior = fitted.prior(point, this.#archive);
@@ -80,20 +81,19 @@ export class Process<Input, Answer extends Input = Input> {
     fitted.index(point);
     fitted.posterior.add(prior, observation);
     fitted.posterior.revise();
-    return belief;
   }
 
   #retire(): void {
     const { points } = this.#ready();
     const batch = new Fitted();
-    const retired = this.window.splice(0, size.batch).map(({ target, noise }, row) => {
+    const retired = this.window.splice(0, batchSize).map(({ target, noise }, row) => {
       const point = points[row] as Point;
       const { mean, variance, covariances } = batch.prior(point, this.#archive);
       batch.index(point);
       return { target, noise, mean, features: point.lasting, covariances: [...covariances, variance] };
     });
     this.#archive.absorb(retired);
-    this.#fitted = this.#fit(points.slice(size.batch));
+    this.#fitted = this.#fit(points.slice(batchSize));
   }
 
   // Fitted on first use: most commands load the model and never ask it anything.
