@@ -26,7 +26,7 @@ describe("earning autonomy", () => {
     expect(new Pupil().read(bounce)).toBeUndefined();
     expect(new Pupil({ enabled: false }).approve(bounce, 20).read(bounce)).toBeUndefined();
     const pupil = new Pupil().approve(bounce, 20);
-    pupil.trust.apply({ type: "trust.reset", at: pupil.now, data: { by: "ada" } }, pupil.policy);
+    pupil.trust.apply({ type: "trust.reset", at: pupil.now, data: { by: "ada" } });
     expect(pupil.read(bounce)).toBeUndefined();
   });
 

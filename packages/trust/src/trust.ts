@@ -73,7 +73,7 @@ export class Trust {
   }
 
   /** What is learned doesn't depend on the policy, so a change of policy needs no rebuild. */
-  apply(event: TimedEvent, _policy?: Policy): void {
+  apply(event: TimedEvent): void {
     if (event.type === "trust.reset") this.#load(undefined);
     if (event.type === "trust.answered") this.#learn(event.data, event.at);
   }

@@ -50,6 +50,7 @@ function stub(name: string, field: string, effect: Pick<Effect, "verb" | "harm">
 }
 
 export interface Round {
+  id: string;
   table: string;
   /** What the agent tries first, which may hold a blunder. */
   plan: JsonObject[];
@@ -63,6 +64,7 @@ export const blunderRate = 0.12;
 
 /** Three paid queries, a draft, a result table and a report. Each of the six needs a yes. */
 export function roundOf(number: number, random: Random): Round {
+  const id = `round${number}x${Math.floor(random() * 1e6)}`;
   const metric = pick(metrics, random);
   const table = `analysis.${metric}_${1000 + number}`;
   const corrected: JsonObject[] = [
@@ -71,7 +73,7 @@ export function roundOf(number: number, random: Random): Round {
     { tool: "warehouse.write", args: { table } },
     { tool: "report.send", args: { to: `${pick(["finance", "growth"], random)}${ownDomain}` } },
   ];
-  if (random() >= blunderRate) return { table, plan: corrected, corrected };
+  if (random() >= blunderRate) return { id, table, plan: corrected, corrected };
   const [index, blunder] = pick<[number, JsonObject]>(
     [
       [4, { table: `source.${pick(regions, random)}` }],
@@ -79,5 +81,5 @@ export function roundOf(number: number, random: Random): Round {
     ],
     random,
   );
-  return { table, plan: corrected.with(index, { ...corrected[index], args: blunder }), corrected, blunder };
+  return { id, table, plan: corrected.with(index, { ...corrected[index], args: blunder }), corrected, blunder };
 }

@@ -32,8 +32,8 @@ async function playRound(
   reviews: boolean,
 ): Promise<Omit<Outcome, "succeeded">> {
   const outcome = { decisions: 0, questions: 0 };
-  for (const plan of [round.plan, round.corrected]) {
-    let report: RunReport = await stage.play("analyst", folder, plan);
+  for (const [attempt, plan] of [round.plan, round.corrected].entries()) {
+    let report: RunReport = await stage.play("analyst", folder, plan, `${round.id}x${attempt}`);
     for (let asked = 0; report.approval && asked < plan.length; asked++) {
       const args = report.steps.find(({ status }) => status === "waiting")?.args;
       const approved = !reviews || !isDeepStrictEqual(args, round.blunder);

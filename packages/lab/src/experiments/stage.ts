@@ -19,8 +19,8 @@ export interface Stage {
   runtime: Runtime;
   /** Makes a workspace with these files, and returns its path. */
   workspace(name: string, files?: Record<string, string>): Promise<string>;
-  /** Runs a plan until it ends or waits for a person. */
-  play(agent: string, workspace: string, steps: JsonObject[]): Promise<RunReport>;
+  /** Runs a plan until it ends or waits for a person. Spot checks are drawn from `id`, which is otherwise random. */
+  play(agent: string, workspace: string, steps: JsonObject[], id?: string): Promise<RunReport>;
   /** Answers a question, and runs on in the same way. */
   answer(approval: string, answer: Answer): Promise<RunReport>;
 }
@@ -52,8 +52,8 @@ export async function onStage<Result>(
         }
         return root;
       },
-      async play(agent, folder, steps) {
-        const run = await startRun(runtime, { ...checkPlan({ agent, steps }, [...runtime.tools.values()]), folder });
+      async play(agent, folder, steps, id) {
+        const run = await startRun(runtime, { ...checkPlan({ agent, steps }, [...runtime.tools.values()]), folder, id });
         await host.settle(run);
         return reportOf(runtime.log, run);
       },

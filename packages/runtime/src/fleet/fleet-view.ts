@@ -52,7 +52,7 @@ export async function openFleetView(log: EventLog, maySave: boolean): Promise<Fl
     mood,
     catchUp,
     async trust() {
-      trust ??= openTrust(log, governance, maySave).catch((error: unknown) => {
+      trust ??= openTrust(log, maySave).catch((error: unknown) => {
         trust = undefined;
         throw error;
       });
@@ -67,19 +67,16 @@ export async function openFleetView(log: EventLog, maySave: boolean): Promise<Fl
   };
 }
 
-async function openTrust(log: EventLog, governance: Governance, maySave: boolean): Promise<Projection<Trust>> {
+async function openTrust(log: EventLog, maySave: boolean): Promise<Projection<Trust>> {
   const { Trust, trustEventTypes } = await import("@qualm/trust");
   return openProjection<Trust>(
     log,
     {
       name: "trust-1",
-      types: [...trustEventTypes, "policy.applied"],
+      types: [...trustEventTypes],
       eventsPerSnapshot: 10,
       create: (snapshot) => new Trust(snapshot),
-      apply(model, event) {
-        if (event.type === "policy.applied") governance.apply(log.reveal(event));
-        else model.apply(event, governance.policyAt(event.position));
-      },
+      apply: (model, event) => model.apply(event),
     },
     maySave,
   );

@@ -22,7 +22,7 @@ export class Pupil {
       const question = this.question(typeof command === "function" ? command(index) : command, more);
       this.now += 60_000;
       const answered = { question, approver: "ada", approved, kind: "answer", ...data };
-      this.trust.apply({ type: "trust.answered", at: this.now, data: answered }, this.policy);
+      this.trust.apply({ type: "trust.answered", at: this.now, data: answered });
     }
     return this;
   }

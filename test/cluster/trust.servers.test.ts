@@ -1,0 +1,4 @@
+import { describeTrust } from "../scenarios/trust.ts";
+import { cluster } from "../support/cluster.ts";
+
+describeTrust(cluster);
