@@ -27,15 +27,16 @@ const mostAppendAttempts = 1000;
 
 export class EventLog {
   readonly snapshots: Snapshots;
+  /** Also for a snapshot that holds secrets. */
+  readonly vault: Vault;
   readonly #queries: Queries;
   readonly #commits: SharedCommits;
-  readonly #vault: Vault;
   readonly #knownSecrets: readonly string[];
 
   constructor(database: Database, vault: Vault, knownSecrets: readonly string[]) {
     this.#queries = database.queries;
     this.#commits = new SharedCommits(database);
-    this.#vault = vault;
+    this.vault = vault;
     this.#knownSecrets = knownSecrets;
     this.snapshots = new Snapshots(database.queries);
   }
@@ -175,7 +176,7 @@ export class EventLog {
   /** The event with its secrets, for resuming and undoing. Never for showing. */
   reveal<Event extends LoggedEvent>(event: Event): Event {
     if (event.sealed === null) return event;
-    return { ...event, data: restoreSecrets(event.data as Json, JSON.parse(this.#vault.open(event.sealed))) };
+    return { ...event, data: restoreSecrets(event.data as Json, JSON.parse(this.vault.open(event.sealed))) };
   }
 
   /** A value as it would be shown had it come from the log. */
@@ -195,7 +196,7 @@ export class EventLog {
     const whole = JSON.stringify(data);
     if (!mayNeedCutting(whole, known)) return { body: packBody(data, blobs, whole), sealed: null };
     const { shown, cuts } = cutSecrets(data, known);
-    return { body: packBody(shown, blobs), sealed: cuts.length > 0 ? this.#vault.seal(JSON.stringify(cuts)) : null };
+    return { body: packBody(shown, blobs), sealed: cuts.length > 0 ? this.vault.seal(JSON.stringify(cuts)) : null };
   }
 
   async #toEvent(row: StoredRow): Promise<LoggedEvent> {

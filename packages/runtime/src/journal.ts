@@ -17,6 +17,12 @@ export class FencedError extends Error {
 
 export type CommitListener = (run: Journal, events: readonly TimedEvent[]) => void;
 
+/** A run's state as of one event. It may leave out steps that have ended, and what later befalls those is passed over. */
+export interface Checkpoint {
+  state: RunState;
+  head: Head;
+}
+
 const mostEventsInAppend = 500;
 const mostConflicts = 1000;
 const lazyCommitMs = 5;
@@ -36,15 +42,9 @@ export class Journal {
   #wantsNews = false;
   #lazyCommit: NodeJS.Timeout | undefined;
 
-  private constructor(
-    log: EventLog,
-    id: string,
-    start: TimedEvent<"run.started">,
-    head: Head,
-    onCommit: CommitListener,
-  ) {
+  private constructor(log: EventLog, id: string, { state, head }: Checkpoint, onCommit: CommitListener) {
     this.id = id;
-    this.state = initialState(start);
+    this.state = state;
     this.#log = log;
     this.#head = head;
     this.#onCommit = onCommit;
@@ -58,20 +58,27 @@ export class Journal {
     onCommit: CommitListener,
   ): Promise<Journal> {
     const event = { ...start, at: Date.now() };
-    const journal = new Journal(log, id, event, await log.append(runStream(id), emptyHead, [event]), onCommit);
+    const head = await log.append(runStream(id), emptyHead, [event]);
+    const journal = new Journal(log, id, { state: initialState(event), head }, onCommit);
     onCommit(journal, [event]);
     return journal;
   }
 
-  static async load(log: EventLog, id: string, onCommit: CommitListener): Promise<Journal> {
-    let journal: Journal | undefined;
-    for await (const event of log.read(runStream(id))) {
+  static async load(log: EventLog, id: string, onCommit: CommitListener, from?: Checkpoint): Promise<Journal> {
+    let journal = from && new Journal(log, id, from, onCommit);
+    for await (const event of log.read(runStream(id), from?.head.version)) {
       const head = { version: event.version, hash: event.hash };
       if (journal) journal.#hear(log.reveal(event), head);
-      else if (event.type === "run.started") journal = new Journal(log, id, log.reveal(event), head, onCommit);
+      else if (event.type === "run.started")
+        journal = new Journal(log, id, { state: initialState(log.reveal(event)), head }, onCommit);
     }
     if (!journal) throw unknownRun(id);
     return journal;
+  }
+
+  /** The last event that is known to be in the log. */
+  get head(): Head {
+    return this.#head;
   }
 
   /** Changes the state now. The events are durable only after `commit`. */
@@ -153,7 +160,8 @@ export class Journal {
   }
 
   #hear(event: TimedEvent, head: Head): void {
-    evolve(this.state, event);
+    const step = this.state.start.session && event.type.startsWith("step.") && "step" in event.data && event.data.step;
+    if (typeof step !== "string" || this.state.stepsById.has(step)) evolve(this.state, event);
     this.#head = head;
   }
 }

@@ -6,7 +6,7 @@ import { type EventLog, type Locks, openLocks, openLog } from "@qualm/log";
 import { builtInTools } from "@qualm/tools";
 import { type FleetView, openFleetView } from "./fleet/fleet-view.ts";
 import { createHome, lastingRandomText } from "./home.ts";
-import { type CommitListener, Journal } from "./journal.ts";
+import { type Checkpoint, type CommitListener, Journal } from "./journal.ts";
 import { type Environment, readSettings, type Settings } from "./settings.ts";
 import { controlTools } from "./steps/control-tools.ts";
 import { openTelemetry } from "./telemetry/open.ts";
@@ -31,7 +31,7 @@ export interface Runtime {
   /** Locks on what belongs to this machine, and on what the whole fleet shares. */
   locks(scope: "machine" | "fleet"): Promise<Locks>;
   createRun(id: string, start: NewEvent<"run.started">): Promise<Journal>;
-  loadRun(id: string): Promise<Journal>;
+  loadRun(id: string, from?: Checkpoint): Promise<Journal>;
   /** Appends to a stream that is no run's, and lets the fleet hear of it. */
   publish(stream: string, event: NewEvent): Promise<void>;
   warn(message: string): void;
@@ -86,7 +86,7 @@ export async function openRuntime({
       return opened;
     },
     createRun: (id, start) => Journal.create(log, id, start, onCommit),
-    loadRun: (id) => Journal.load(log, id, onCommit),
+    loadRun: (id, from) => Journal.load(log, id, onCommit, from),
     async publish(stream, event) {
       await log.appendAtEnd(stream, event);
       bus?.announce();

@@ -27,6 +27,8 @@ const checkSchema = z.object({
   /** The policy's version. */
   policy: z.int(),
   decision: decisionSchema,
+  /** Under a canary, the current policy's verdict. */
+  baseline: decisionSchema.shape.verdict.optional(),
   /** What an approval of this call is bound to. Only a call that may need one has it. */
   fingerprint: z.string().optional(),
 });
@@ -50,6 +52,8 @@ export const runEvents = {
     host: z.string(),
     steps: z.array(stepSchema),
     goal: z.object({ text: z.string(), model: modelSchema }).optional(),
+    /** What set the run off. It came from outside, so plans and models get it as a step's result. */
+    payload: jsonSchema.optional(),
     budget: budgetSchema,
     /** A person approves the vetted plan before its first step. */
     review: z.boolean().optional(),
@@ -57,7 +61,11 @@ export const runEvents = {
     principals: z.array(z.string()).optional(),
     /** The runs that delegated this one, the root first. */
     ancestors: z.array(z.object({ run: z.string(), agent: z.string() })).optional(),
+    /** Its steps arrive one at a time from an outside agent, of this kind: `sdk`, `mcp`, `claude-code`… */
+    session: z.string().optional(),
   }),
+  /** A session's next step. `hosted` marks one that another program will run, with that program's id for the call. */
+  "call.received": z.object({ step: stepSchema, hosted: z.object({ call: z.string().optional() }).optional() }),
   "plan.proposed": z.object({
     steps: z.array(stepSchema),
     text: z.string().optional(),
@@ -87,7 +95,12 @@ export const runEvents = {
   }),
   "step.captured": ofPart.extend({ capture: jsonSchema }),
   /** A started step that holds no process: it ends at `until`, or with the run `child`. */
-  "step.suspended": ofStep.extend({ until: z.number().optional(), child: z.string().optional() }),
+  "step.suspended": ofStep.extend({ 
+    until: z.number().optional(),
+    child: z.string().optional(),
+    /** The share of the run's budget that is set aside for the child. */
+    lent: budgetSchema.optional(),
+  }),
   "step.finished": ofPart.extend({
     ok: z.boolean(),
     output: jsonSchema,
@@ -138,5 +151,11 @@ export const runEvents = {
     /** Bring back what a forced undo overwrote, instead. */
     displaced: z.boolean().optional(),
   }),
-  "run.ended": z.object({ status: endStatusSchema, reason: z.string().optional(), left: z.array(leftoverSchema) }),
+  "run.ended": z.object({
+    status: endStatusSchema,
+    reason: z.string().optional(),
+    left: z.array(leftoverSchema),
+    /** A session is between calls. That settles no undo or cancellation, with which it may have crossed. */
+    idle: z.boolean().optional(),
+  }),
 };

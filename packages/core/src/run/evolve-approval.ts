@@ -31,6 +31,8 @@ function answer(state: RunState, { data, at }: TimedEvent<"approval.answered">):
   };
   // A yes can cross with the close of its veto window, when the step is already under way.
   if (step.status === "waiting") update(step, { status: "pending", approval: undefined, notBefore: undefined });
+  // A host that asks its own user tells of the yes only once the step has run.
+  if (step.hosted && step.acts.main) step.approved = true;
   if (kind === "plan" || data.wholePlan) state.asks?.forEach(grant);
   if (kind === "veto" && step.window) step.window.until = at;
   if (kind === "unknown-outcome" && data.done && step.acts.main) {

@@ -31,8 +31,8 @@ export function evolveStep(state: RunState, event: TimedEvent): void {
       return;
     }
     case "step.suspended": {
-      const { step, until, child } = event.data;
-      update(stepOf(state, step), { status: "suspended", notBefore: until, child });
+      const { step, until, child, lent } = event.data;
+      update(stepOf(state, step), { status: "suspended", notBefore: until, child, lent });
       return;
     }
     case "step.finished":
@@ -55,7 +55,7 @@ export function endBadly(
   error: string,
 ): void {
   update(step, { status, error, approval: undefined });
-  if (state.start.goal) return;
+  if (state.start.goal || state.start.session) return;
   const reason = `Step ${step.spec.id} ${status === "failed" ? "failed" : `was ${status}`}: ${error}`;
   state.stopping ??= { status: status === "failed" ? "rolled_back" : "denied", reason };
 }

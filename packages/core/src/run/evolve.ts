@@ -1,8 +1,11 @@
 import type { Step } from "../action.ts";
+import type { Json } from "../json.ts";
 import type { TimedEvent } from "../events/event.ts";
 import { evolveApproval } from "./evolve-approval.ts";
+import { evolveSession } from "./evolve-session.ts";
 import { evolveStep } from "./evolve-step.ts";
-import { hasEnded, type RunState, type StepState } from "./state.ts";
+import { keptOutput } from "./outputs.ts";
+import { hasEnded, type RunState, type StepState, triggerStepId } from "./state.ts";
 
 const mostTurnsKept = 40;
 
@@ -15,6 +18,7 @@ export function initialState({ data, at }: TimedEvent<"run.started">): RunState 
     steps: [],
     stepsById: new Map(),
     firstOpen: 0,
+    firstWhole: 0,
     acted: new Set(),
     asks: data.goal ? [] : undefined,
     approvalCount: 0,
@@ -27,13 +31,19 @@ export function initialState({ data, at }: TimedEvent<"run.started">): RunState 
     paused: false,
     endCount: 0,
   };
+  if (data.payload !== undefined) addPayload(state, data.payload);
   addSteps(state, data.steps);
   return state;
 }
 
 /** Folds one event into the state, in place: a run can have tens of thousands of steps. */
 export function evolve(state: RunState, event: TimedEvent): void {
+  if (state.start.session) evolveSession(state, event);
   switch (event.type) {
+    case "call.received":
+      state.turnCount++;
+      for (const step of addSteps(state, [event.data.step])) step.hosted = event.data.hosted;
+      break;
     case "plan.proposed":
       addTurn(state, event);
       break;
@@ -64,7 +74,7 @@ export function evolve(state: RunState, event: TimedEvent): void {
     case "run.ended":
       state.end = event.data;
       state.endCount++;
-      state.undoing = undefined;
+      if (!event.data.idle) state.undoing = undefined;
       break;
     default:
       evolveStep(state, event);
@@ -72,6 +82,14 @@ export function evolve(state: RunState, event: TimedEvent): void {
   for (let step = state.steps[state.firstOpen]; step && hasEnded(step); step = state.steps[state.firstOpen]) {
     state.firstOpen++;
   }
+}
+
+function addPayload(state: RunState, payload: Json): void {
+  const spec = { id: triggerStepId, tool: triggerStepId, args: {}, referenced: true };
+  const step: StepState = { spec, status: "completed", failures: 0, acts: {} };
+  step.output = keptOutput(state, step, payload);
+  state.stepsById.set(spec.id, step);
+  if (state.start.goal) state.turnCount = state.turns.push({ steps: [step] });
 }
 
 function addSteps(state: RunState, specs: Step[]): StepState[] {

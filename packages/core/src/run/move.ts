@@ -10,7 +10,9 @@ export type RunStatus = EndStatus | "running" | "waiting";
 const lookahead = 256;
 
 export function openSteps(state: RunState): StepState[] {
-  return state.steps.slice(state.firstOpen, state.firstOpen + lookahead).filter((step) => !hasEnded(step));
+  // A session's calls don't wait for each other, so an old one that is open must hide none.
+  const end = state.start.session ? undefined : state.firstOpen + lookahead;
+  return state.steps.slice(state.firstOpen, end).filter((step) => !hasEnded(step));
 }
 
 /** The steps that `execute` can take further now. A step that is `running` here was cut short, or is in hand. */
@@ -27,6 +29,8 @@ export function readySteps(state: RunState, now: number): StepState[] {
 
 export function nextMove(state: RunState, now: number): Move {
   if (state.undoing) return { do: "rollback" };
+  // Only the process that makes a session's call can carry it out.
+  if (state.start.session) return { do: state.stopping ? "rollback" : openApprovals(state)[0] ? "wait" : "done" };
   if (state.end) return { do: "done" };
   if (state.stopping) return { do: "rollback" };
   if (state.paused) return { do: "wait" };
@@ -45,6 +49,6 @@ export function openApprovals(state: RunState): Approval[] {
 /** A run is `waiting` when only a person, or a child run, can take it further. */
 export function statusOf(state: RunState, now: number): RunStatus {
   const move = nextMove(state, now);
-  if (state.end && move.do === "done") return state.end.status;
+  if (move.do === "done") return state.end?.status ?? "completed";
   return move.do === "wait" && move.until === undefined ? "waiting" : "running";
 }

@@ -1,9 +1,9 @@
 import type { Action, Step } from "../action.ts";
-import type { Spend } from "../budget.ts";
+import type { Budget, Spend } from "../budget.ts";
 import type { Effect } from "../effect.ts";
 import type { EventData } from "../events/event.ts";
 import type { Check, EndStatus, Part } from "../events/run.ts";
-import type { Source } from "../gate/verdict.ts";
+import type { Source } from "../gate/objection.ts";
 import type { Json } from "../json.ts";
 
 export type StepStatus =
@@ -57,6 +57,9 @@ export interface StepState {
   /** Nothing happens to the step before this time. */
   notBefore?: number;
   child?: string;
+  /** The share of the run's budget that its child holds. */
+  lent?: Budget;
+  hosted?: EventData<"call.received">["hosted"];
   acts: Partial<Record<Part, Act>>;
   inverse?: Action;
   /** A person let it run. */
@@ -83,12 +86,14 @@ export interface RunState {
   stepsById: Map<string, StepState>;
   /** Every step before this index has ended. */
   firstOpen: number;
+  /** Every step before this index has been shed: only the log has its details. */
+  firstWhole: number;
   /** Steps in the order in which they first acted. Rollback goes the other way. */
   acted: Set<StepState>;
   /** Undefined until the plan is vetted. */
   asks?: Check[];
   approvalCount: number;
-  /** The planner's latest turns, and how many there have been. */
+  /** The planner's latest turns, and how many there have been. In a session, each call is a turn. */
   turns: Turn[];
   turnCount: number;
   summary?: string;
@@ -106,6 +111,9 @@ export interface RunState {
   /** Each undo ends the run anew. */
   endCount: number;
 }
+
+/** A triggered run's payload is the output of a step of this id, which has ended before the run begins. */
+export const triggerStepId = "trigger";
 
 const endedStatuses: readonly StepStatus[] = ["completed", "failed", "denied", "rejected", "skipped", "undone"];
 

@@ -17,7 +17,9 @@ export function stepsToUndo(state: RunState, undoing: RunState["undoing"]): Step
  */
 export async function rollback(drive: Drive): Promise<void> {
   const { run } = drive;
-  const { undoing, stopping, end } = run.state;
+  const { undoing, stopping } = run.state;
+  // A session can be undone before it has come to rest.
+  const end = run.state.end ?? { status: "completed" };
   const options = { force: undoing?.force ?? false, allowsPart: undoing !== undefined && !undoing.automatic };
   const steps = undoing?.displaced ? [] : stepsToUndo(run.state, undoing);
   const left = undoing?.displaced ? await restoreDisplaced(drive, options.force) : [];
@@ -30,7 +32,7 @@ export async function rollback(drive: Drive): Promise<void> {
   }
 
   let status: EndStatus = left.length > 0 ? "needs_attention" : (stopping?.status ?? "rolled_back");
-  if (undoing && end) {
+  if (undoing) {
     const isAllUndone = stepsToUndo(run.state, undoing.automatic ? undoing : { by: undoing.by }).length === 0;
     const isUntouched = steps.every((step) => step.status !== "undone");
     if (!undoing.displaced && !isAllUndone && (isUntouched || left.length === 0)) status = end.status;

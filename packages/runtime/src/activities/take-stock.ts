@@ -2,6 +2,7 @@ import { type Move, nextMove, openSteps } from "@qualm/core";
 import type { Drive } from "../drive.ts";
 import { actorOf } from "../gate/actor.ts";
 import { mayCall } from "../gate/permission.ts";
+import { rest } from "../sessions/rest.ts";
 import { finishSuspended } from "../steps/control.ts";
 import { ensureChild } from "../steps/delegate.ts";
 
@@ -9,7 +10,8 @@ import { ensureChild } from "../steps/delegate.ts";
 export async function takeStock(drive: Drive): Promise<Move> {
   const { runtime, run } = drive;
   const { state } = run;
-  if (!state.end && !state.stopping) {
+  if (state.start.session) rest(run);
+  else if (!state.end && !state.stopping) {
     const halt = runtime.view.governance.haltOf([state.agent, ...state.principals]);
     if (halt === "stopped")
       run.record({ type: "run.cancel_requested", data: { by: "the fleet", reason: "The agent is stopped." } });

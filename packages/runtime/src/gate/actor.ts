@@ -7,13 +7,15 @@ export interface Actor extends Pick<RunState, "agent" | "principals" | "secrets"
   /** Those of its principals that delegated to it. */
   delegators: string[];
   goal?: string;
+  isSession?: boolean;
 }
 
 export function actorOf({ id, state }: { id: string; state: RunState }): Actor {
   const { agent, principals, secrets, hasReadSecrets, stamps, start } = state;
   const { workspace, goal, ancestors = [] } = start;
   const delegators = ancestors.map((ancestor) => ancestor.agent);
-  return { run: id, agent, principals, delegators, workspace, goal: goal?.text, secrets, hasReadSecrets, stamps };
+  const origin = { goal: goal?.text, isSession: start.session !== undefined };
+  return { run: id, agent, principals, delegators, workspace, ...origin, secrets, hasReadSecrets, stamps };
 }
 
 /** An agent outside any run, as `qualm check` sees it. */

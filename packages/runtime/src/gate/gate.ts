@@ -30,7 +30,7 @@ export async function gate(runtime: Runtime, actor: Actor, step: Step, gating: G
   const { governance } = runtime.view;
   const written = { tool: step.tool, args: step.args };
   // Only a plan has references. Anywhere else, text that looks like one is just text.
-  const action = purpose === "look" || actor.goal !== undefined ? written : fillIn(written, results);
+  const action = purpose === "look" || actor.goal !== undefined || actor.isSession ? written : fillIn(written, results);
   const call = await assessCall(runtime, actor, action, purpose !== "look");
   if (captureFailure)
     call.assessment.effects = call.assessment.effects.map((effect) => uncaptured(effect, captureFailure));

@@ -7,12 +7,12 @@ type Surroundings = Pick<Place, "env" | "guarded"> & { fleet: Fleet | undefined;
 
 const providerKeys = ["OPENAI_API_KEY", "ANTHROPIC_API_KEY"];
 const defaultNatsPort = 4222;
-const cache = new WeakMap<Runtime, Surroundings>();
+const cache = new WeakMap<Settings, Surroundings>();
 
 export function placeOf(runtime: Runtime, workspace: string): Place {
   const { fleet } = runtime.view.governance;
   const policy = runtime.view.governance.policy();
-  let known = cache.get(runtime);
+  let known = cache.get(runtime.settings);
   if (!known || known.fleet !== fleet || known.policy !== policy) {
     known = {
       fleet,
@@ -20,7 +20,7 @@ export function placeOf(runtime: Runtime, workspace: string): Place {
       env: actionEnvironment(runtime.settings, fleet, policy),
       guarded: guardedBy(runtime.settings),
     };
-    cache.set(runtime, known);
+    cache.set(runtime.settings, known);
   }
   return { workspace, home: runtime.settings.home, env: known.env, guarded: known.guarded, policy };
 }
@@ -28,7 +28,8 @@ export function placeOf(runtime: Runtime, workspace: string): Place {
 /** The process's environment without Qualm's own settings and its models' keys. */
 function actionEnvironment({ env }: Settings, fleet: Fleet | undefined, policy: Policy): Place["env"] {
   const models = [policy.judge, policy.trust.embedding, ...(fleet?.agents ?? []).map((agent) => agent.model)];
-  const keys = new Set([...providerKeys, ...models.map((model) => model?.apiKeyEnv)]);
+  const webhookSecrets = (fleet?.triggers ?? []).map(({ webhook }) => webhook?.secretEnv);
+  const keys = new Set([...providerKeys, ...webhookSecrets, ...models.map((model) => model?.apiKeyEnv)]);
   const isShared = (entry: [string, string | undefined]): entry is [string, string] =>
     entry[1] !== undefined && !/^(?:QUALM_|OTEL_EXPORTER_)/.test(entry[0]) && !keys.has(entry[0]);
   return Object.fromEntries(Object.entries(env).filter(isShared));

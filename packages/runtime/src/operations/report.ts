@@ -131,7 +131,7 @@ function summaryOf(run: string, { start, startedAt }: RunState, status: RunStatu
   };
 }
 
-function approvalsOf(run: string, state: RunState): ApprovalReport[] {
+export function approvalsOf(run: string, state: RunState): ApprovalReport[] {
   return openApprovals(state).map(({ approval, kind, step, reasons, requestedAt, until }) => {
     const { check, spec } = stepOf(state, step);
     const later = (state.asks ?? []).filter(

@@ -44,7 +44,7 @@ export async function undoRun(runtime: Runtime, host: Host, id: string, wanted: 
   const undone: UndoReport["undone"] = [];
   for await (const event of runtime.log.read(runStream(id), version)) {
     if (event.type === "step.undone") undone.push({ step: event.data.step, restored: event.data.restored });
-    if (event.type === "run.ended") return { run: id, undone, refused: event.data.left };
+    if (event.type === "run.ended" && !event.data.idle) return { run: id, undone, refused: event.data.left };
   }
   throw new Error(
     `The undo of run ${id} is logged, but another process holds the run. \`qualm resume ${id}\` continues it.`,
@@ -86,7 +86,8 @@ function resolveRequest(
   { id, state }: Journal,
   { by, step, force, displaced }: UndoRequest,
 ): EventData<"run.undo_requested"> {
-  if (!state.end) throw new InputError(`Run ${id} has not ended. \`qualm cancel ${id}\` stops it and rolls it back.`);
+  if (!state.end && !state.start.session)
+    throw new InputError(`Run ${id} has not ended. \`qualm cancel ${id}\` stops it and rolls it back.`);
   if (step === true) return { by, force, displaced, step: stepsToUndo(state, { by })[0]?.spec.id };
   if (step !== undefined && !state.stepsById.has(step)) {
     throw new InputError(`Run ${id} has no step ${JSON.stringify(step)}. \`qualm show ${id}\` lists its steps.`);

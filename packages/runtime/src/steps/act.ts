@@ -35,7 +35,8 @@ export interface Acting {
 
 /**
  * Capture, log, act, log: the only place where a tool runs. The outcome is recorded but not committed.
- * Throws `CaptureError`, with nothing recorded, if the capture fails.
+ * Throws `CaptureError`, with nothing recorded, if the capture fails. A hosted step is left running: the
+ * session commits its intent, and only then lets the host act.
  */
 export async function act(drive: Drive, step: StepState, call: Call, acting: Acting): Promise<Outcome> {
   const { runtime, run, interruption } = drive;
@@ -66,6 +67,7 @@ export async function act(drive: Drive, step: StepState, call: Call, acting: Act
       type: "step.started",
       data: { ...at, ...checked, home: runtime.homeId(), capture, inverse, idempotent },
     });
+    if (step.hosted && part === "main") return { ok: true, output: null };
     await run.commit();
 
     const saw = stampOfRead(call);
@@ -74,7 +76,9 @@ export async function act(drive: Drive, step: StepState, call: Call, acting: Act
       return run.commit();
     };
     // The commit has read whatever people appended meanwhile.
-    const isCalledOff = part !== "undo" && (run.state.stopping?.status === "cancelled" || step.status === "rejected");
+    const isCalledOff =
+      part !== "undo" &&
+      (run.state.stopping?.status === "cancelled" || step.status === "rejected" || interruption.signal.aborted);
     let outcome: Outcome = isCalledOff
       ? { ok: false, output: null, untouched: true, error: "It was called off before it began." }
       : await runTool(call, { ...context, capture, record });

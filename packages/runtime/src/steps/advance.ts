@@ -1,13 +1,12 @@
 import { type RunState, remaining, type StepState } from "@qualm/core";
-import type { Drive } from "../drive.ts";
 import { withStepLease } from "../undo/restore.ts";
-import { attempt } from "./attempt.ts";
+import { type Attempting, attempt } from "./attempt.ts";
 import { exhaust } from "./budget.ts";
 import { prepareRetry, recover, writeOff } from "./recover.ts";
 import { verify } from "./verify.ts";
 
 /** Takes a ready step one stage further. */
-export async function advance(drive: Drive, step: StepState): Promise<void> {
+export async function advance(drive: Attempting, step: StepState): Promise<void> {
   const { run } = drive;
   const { main, verify: verifying } = step.acts;
   const { id } = step.spec;
@@ -32,9 +31,10 @@ export async function advance(drive: Drive, step: StepState): Promise<void> {
     });
   }
   const left = remaining(run.state.start.budget, run.state.spent);
-  if (left.steps === 0) return exhaust(drive, "steps");
-  if (left.milliseconds === 0) return exhaust(drive, "milliseconds");
-  return attempt(drive, step);
+  const usedUp = (["steps", "milliseconds"] as const).find((measure) => left[measure] === 0);
+  if (!usedUp) return attempt(drive, step);
+  if (!run.state.start.session) return exhaust(drive, usedUp);
+  run.record({ type: "step.invalid", data: { step: id, error: `The session has used up its budget of ${usedUp}.` } });
 }
 
 /** A planner made the later calls of a turn believing that the earlier ones would work. */

@@ -1,4 +1,4 @@
-import { isChange, messageOf, type StepState } from "@qualm/core";
+import { isChange, messageOf, type Outcome, type StepState } from "@qualm/core";
 import { stepConditionHolds } from "@qualm/planner";
 import type { Drive } from "../drive.ts";
 import { actorOf } from "../gate/actor.ts";
@@ -10,11 +10,18 @@ import { feel } from "./feel.ts";
 import { awaitLease, tryLease } from "./leases.ts";
 import { resultsFor } from "./results.ts";
 
+export interface Attempting extends Drive {
+  /** The step's host puts a question to its own user before it runs the step, so the step doesn't wait here. */
+  hostAsks?: boolean;
+  /** Hears what the tool returned, which the run's state doesn't keep. */
+  onOutcome?(outcome: Outcome): void;
+}
+
 /**
  * Checks a pending step and, if nothing holds it, acts. A step that has waited for a slot or a lease stays pending, so
  * that it is checked afresh.
  */
-export async function attempt(drive: Drive, step: StepState, captureFailure?: string): Promise<void> {
+export async function attempt(drive: Attempting, step: StepState, captureFailure?: string): Promise<void> {
   const { runtime, run } = drive;
   const gated = await checkStep(drive, step, captureFailure);
   if (!gated) return;
@@ -26,13 +33,13 @@ export async function attempt(drive: Drive, step: StepState, captureFailure?: st
     recordCheck();
     return feel(drive, step, { outcome: "denied", story: check.decision.reasons.join(" ") });
   }
-  if (check.decision.verdict === "ask" && !grant) {
+  if (check.decision.verdict === "ask" && !grant && !drive.hostAsks) {
     const reasons = [...whyAskedAgain(step, check), ...check.decision.reasons];
     recordCheck();
     return requestApproval(run, { kind: "step", step: step.spec.id, reasons });
   }
   const until = vetoWindowEnd(drive, step, gated);
-  if (until !== undefined) {
+  if (until !== undefined && !drive.hostAsks) {
     recordCheck();
     return requestApproval(run, { kind: "veto", step: step.spec.id, reasons: check.decision.reasons, until });
   }
@@ -51,7 +58,10 @@ export async function attempt(drive: Drive, step: StepState, captureFailure?: st
   }
   try {
     const acting = { approval: grant?.approval, skipsCapture: captureFailure !== undefined, beforeStart: recordCheck };
-    const { ok, error } = await act(drive, step, call, { part: "main", ...acting });
+    const outcome = await act(drive, step, call, { part: "main", ...acting });
+    if (step.hosted) return;
+    const { ok, error } = outcome;
+    drive.onOutcome?.(outcome);
     if (!ok && !drive.interruption.signal.aborted) await feel(drive, step, { outcome: "failed", story: error });
     if (step.status === "completed") await feel(drive, step, { outcome: "succeeded" });
     // An outcome that a crash would turn into a question for a person is not left waiting for company.
@@ -73,7 +83,7 @@ async function checkStep(
 ): Promise<Gated | undefined> {
   const { id, when } = step.spec;
   try {
-    const results = resultsFor(run.state, step.spec);
+    const results = run.state.start.session ? {} : resultsFor(run.state, step.spec);
     if (when === undefined || stepConditionHolds(when, results)) {
       return await gate(runtime, actorOf(run), step.spec, { purpose: "act", results, captureFailure });
     }
