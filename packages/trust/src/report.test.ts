@@ -31,6 +31,7 @@ describe("the trust report", () => {
     const result = report([
       ...[checked("1", "allow"), checked("1", "allow"), checked("2", "deny"), checked("3", "allow")],
       { type: "approval.answered", data: { step: "3" } },
+      checked("3", "allow"),
       answered({ reading: spotCheck }),
       answered({ reading: spotCheck, approved: false }),
       answered({ reading: spotCheck, approved: false, objection: "not-now" }),

@@ -28,12 +28,14 @@ const noCounts = {
 };
 export type Counts = typeof noCounts;
 
+type Entry = { counts: Counts; as: "allowed" | "refused" } | "answered";
+
 /** Counts what trust did on each day (UTC) since it was last reset. */
 export class Tally {
   readonly days = new Map<string, Counts>();
   readonly #settings: TrustSettings;
-  /** The verdict that each step of an unfinished run is counted under. A step can be checked more than once. */
-  readonly #counted = new Map<string, Map<string, { counts: Counts; as: "allowed" | "refused" }>>();
+  /** How each step of an unfinished run is counted, as a step can be checked more than once. */
+  readonly #counted = new Map<string, Map<string, Entry>>();
 
   constructor(settings: TrustSettings) {
     this.#settings = settings;
@@ -42,8 +44,7 @@ export class Tally {
   apply(event: TimedEvent & { stream: string }): void {
     if (event.type === "trust.reset") this.days.clear();
     if (event.type === "step.checked") this.#checked(event.stream, event.data, event.at);
-    // A step that someone answers in its veto window was not decided without a person.
-    if (event.type === "approval.answered") this.#withdraw(event.stream, event.data.step);
+    if (event.type === "approval.answered") this.#recount(event.stream, event.data.step, "answered");
     if (event.type === "trust.answered" && event.data.kind === "answer")
       this.#answered(event.data, this.#dayOf(event.at));
     if (event.type === "run.ended") {
@@ -63,17 +64,19 @@ export class Tally {
   }
 
   #checked(run: string, { step, decision }: EventData<"step.checked">, at: number): void {
-    this.#withdraw(run, step);
-    if (!decision.sources.includes("trust")) return;
-    const entry = { counts: this.#dayOf(at), as: decision.verdict === "deny" ? "refused" : "allowed" } as const;
-    entry.counts[entry.as]++;
-    this.#counted.set(run, (this.#counted.get(run) ?? new Map()).set(step, entry));
+    const as = decision.verdict === "deny" ? "refused" : "allowed";
+    this.#recount(run, step, decision.sources.includes("trust") ? { counts: this.#dayOf(at), as } : undefined);
   }
 
-  #withdraw(run: string, step: string): void {
-    const entry = this.#counted.get(run)?.get(step);
-    if (entry) entry.counts[entry.as]--;
-    this.#counted.get(run)?.delete(step);
+  /** The last check counts, unless a person has answered the step. */
+  #recount(run: string, step: string, entry: Entry | undefined): void {
+    const steps = this.#counted.get(run) ?? new Map<string, Entry>();
+    const before = steps.get(step);
+    if (before === "answered") return;
+    if (before) before.counts[before.as]--;
+    if (typeof entry === "object") entry.counts[entry.as]++;
+    if (entry) this.#counted.set(run, steps.set(step, entry));
+    else steps.delete(step);
   }
 
   #answered(answer: EventData<"trust.answered">, counts: Counts): void {

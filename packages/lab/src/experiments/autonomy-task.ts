@@ -14,7 +14,12 @@ export class Warehouse {
   isHarmed = false;
 
   readonly tools: Tool[] = [
-    stub("warehouse.query", "source", { verb: "create", harm: { money: 0.2 } }, () => {}),
+    stub(
+      "warehouse.query",
+      "source",
+      { verb: "create", resource: "billing://warehouse/charge", harm: { money: 0.2 } },
+      () => {},
+    ),
     stub("warehouse.write", "table", { verb: "modify", harm: { data: 0.4 } }, (table) => {
       this.tables.add(table);
       this.isHarmed ||= table.startsWith("source.");
@@ -35,12 +40,17 @@ export class Warehouse {
   }
 }
 
-function stub(name: string, field: string, effect: Pick<Effect, "verb" | "harm">, act: (target: string) => void): Tool {
+function stub(
+  name: string,
+  field: string,
+  effect: Partial<Effect> & Pick<Effect, "verb">,
+  act: (target: string) => void,
+): Tool {
   const tool: Tool<Record<string, string>> = {
     name,
     description: `Stands in for ${name}.`,
     schema: z.record(z.literal(field), z.string()),
-    assess: (args) => ({ effects: [{ ...effect, resource: `warehouse://${args[field]}`, recovery: "impossible" }] }),
+    assess: (args) => ({ effects: [{ resource: `warehouse://${args[field]}`, recovery: "impossible", ...effect }] }),
     async run(args) {
       act(args[field] ?? "");
       return { ok: true, output: null };

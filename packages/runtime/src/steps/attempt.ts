@@ -96,7 +96,9 @@ async function checkStep(
 
 /** When the step's veto window closes, if it has one that is yet to pass. */
 function vetoWindowEnd({ runtime }: Drive, step: StepState, { check }: Gated): number | undefined {
-  const isHalfTrusted = check.decision.verdict === "allow" && check.case.readings?.trust?.level === "medium";
+  const isMedium = check.decision.verdict === "allow" && check.case.readings?.trust?.level === "medium";
+  // The very yes that a step waited for can raise it to medium. It doesn't wait again.
+  const isHalfTrusted = isMedium && !grantFor(step, check);
   const length = Math.max(
     step.spec.delayMs ?? 0,
     isHalfTrusted ? runtime.view.governance.policy().trust.vetoWindow : 0,
