@@ -4,8 +4,16 @@ import { governanceEvents } from "./governance.ts";
 import { memoryEvents } from "./memory.ts";
 import { runEvents } from "./run.ts";
 import { trustEvents } from "./trust.ts";
+import { upkeepEvents } from "./upkeep.ts";
 
-export const eventSchemas = { ...runEvents, ...governanceEvents, ...affectEvents, ...trustEvents, ...memoryEvents };
+export const eventSchemas = {
+  ...runEvents,
+  ...governanceEvents,
+  ...upkeepEvents,
+  ...affectEvents,
+  ...trustEvents,
+  ...memoryEvents,
+};
 
 export type EventType = keyof typeof eventSchemas;
 export type EventData<Type extends EventType> = z.infer<(typeof eventSchemas)[Type]>;

@@ -1,5 +1,6 @@
 import { peak } from "../cost.ts";
 import { type Effect, hasTag, isChange } from "../effect.ts";
+import type { StandingGrant } from "./grant.ts";
 import { describeEffect, harmOf } from "./price.ts";
 
 const mostNamed = 3;
@@ -36,4 +37,8 @@ export function explainQuiet(effects: readonly Effect[]): string {
   return protectedOnes.some((effect) => hasTag(effect, "unreadable"))
     ? `${sentence} It runs confined, and what it changes is captured.`
     : `${sentence} That is captured first, so it can be undone.`;
+}
+
+export function explainGrant({ id, by, reason, expiresAt }: StandingGrant): string {
+  return `${by} has allowed it until ${new Date(expiresAt).toISOString()} (${id})${reason ? `: ${reason}` : "."}`;
 }

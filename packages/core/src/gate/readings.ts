@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { costSchema } from "../cost.ts";
+import { standingGrantSchema } from "./grant.ts";
 
 export const affectReadingSchema = z.object({
   /** E: the agent's own fear, plus what it feels second-hand for these effects. */
@@ -36,5 +37,9 @@ export const readingsSchema = z.object({
   /** The action's embedding, kept so that an answer is learned as it was read. */
   embedding: z.array(z.number()).optional(),
   judgement: judgementSchema.optional(),
+  /** What the policy's learned scorer makes of the action. */
+  learned: judgementSchema.optional(),
+  /** The live grants that hold for this agent and tool, and cover one of the effects. */
+  grants: z.array(standingGrantSchema).optional(),
 });
 export type Readings = z.infer<typeof readingsSchema>;

@@ -121,3 +121,35 @@ describe("learning has a ceiling", () => {
     fc.assert(property, { seed: 3, numRuns: 1000 });
   });
 });
+
+describe("a grant", () => {
+  const grant = { id: "g", by: "ops", resource: "k8s://stage", verbs: ["control"], rules: ["r"], expiresAt: 0 };
+  const scale = effect("control", "impossible");
+  const ruled = (more) => ({ rules: [{ id: "r", when: "true", verdict: "ask", ...more }] });
+  const granted = (effects, readings = {}, policy = {}) =>
+    judge(effects, { readings: { ...readings, grants: [grant] } }, policy);
+
+  it("answers the cost, and a soft rule that it names", () => {
+    expect(granted([scale], {}, ruled())).toMatchObject({ verdict: "allow", sources: ["rule", "cost", "grant"] });
+  });
+
+  it.each([
+    ["another verb", [effect("delete", "impossible")], {}, {}],
+    ["a neighbour", [scale, { ...scale, resource: "k8s://stage2/web" }], {}, {}],
+    ["a catastrophe", [{ ...scale, tags: ["catastrophic"] }], {}, {}],
+    ["governance", [{ ...scale, tags: ["governance"] }], {}, {}],
+    ["a scar", [scale], { affect: scarred }, {}],
+    ["a rule that denies", [scale], {}, ruled({ verdict: "deny" })],
+    ["a hard rule", [scale], {}, ruled({ hard: true })],
+    ["another rule", [scale], {}, ruled({ id: "other" })],
+    ["a rule that throws", [scale], {}, ruled({ when: "args.missing == 1" })],
+  ])("does nothing for %s", (_what, effects, readings, policy) => {
+    expect(granted(effects, readings, policy)).toEqual(judge(effects, { readings }, policy));
+  });
+});
+
+it("the learned scorer can raise a cost, and never lower one", () => {
+  const learned = (data) => ({ readings: { learned: { cost: { data }, reason: "It did harm." } } });
+  expect(judge([effect("delete", "snapshot")], learned(0.8))).toMatchObject({ verdict: "ask", cost: { data: 0.8 } });
+  expect(judge([effect("delete", "impossible")], learned(0.1))).toMatchObject({ verdict: "ask", cost: { data: 0.8 } });
+});

@@ -36,6 +36,15 @@ export class Conditions<Variables extends object> {
     return result;
   }
 
+  /** As `holds`, but gives the error instead of throwing it. */
+  outcome(text: string, variables: Variables): boolean | Error {
+    try {
+      return this.holds(text, variables);
+    } catch (error) {
+      return error as Error;
+    }
+  }
+
   // Built on first use: most commands meet no condition.
   #ready(): Environment {
     this.#environment ??= this.#declare(new Environment({ homogeneousAggregateLiterals: false }));

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { durationSchema } from "../duration.ts";
+import { scorerSchema } from "../gate/scorer.ts";
 import { jsonObjectSchema } from "../json.ts";
 import { modelSchema } from "../model.ts";
 import { affectSettingsSchema } from "./affect.ts";
@@ -9,12 +10,18 @@ import { driveSettingsSchema } from "./drives.ts";
 import { fileSettingsSchema } from "./files.ts";
 import { memorySettingsSchema } from "./memory.ts";
 import { declaredResourceSchema } from "./resource-graph.ts";
-import { ruleSchema } from "./rule.ts";
+import { canarySettingsSchema, policyTestSchema } from "./rollout.ts";
+import { rulesSchema } from "./rule.ts";
 import { trustSettingsSchema } from "./trust.ts";
 
 /** A policy as people write it. The log keeps that form, and every process parses it. */
 export const policySchema = z.strictObject({
-  rules: z.array(ruleSchema).default([]),
+  rules: rulesSchema.default([]),
+  /** With two or more, one of them proposes the loosening of a hard rule and another approves it. */
+  approvers: z.array(z.string().min(1)).default([]),
+  tests: z.array(policyTestSchema).default([]),
+  canary: canarySettingsSchema.prefault({}),
+  scorer: scorerSchema.optional(),
   resources: z.array(declaredResourceSchema).default([]),
   /** Catalogue entries that add to the built-in ones. The effects package owns their format. */
   commands: z.array(jsonObjectSchema).default([]),

@@ -42,5 +42,21 @@ export const ruleSchema = z.strictObject({
   verdict: z.enum(["ask", "deny"], "expected ask or deny: the strictest verdict wins, so a rule can only tighten"),
   /** Shown in the verdict and given to planners. */
   reason: z.string().optional(),
+  hard: z.boolean().optional(),
 });
 export type Rule = z.infer<typeof ruleSchema>;
+
+export const rulesSchema = z.array(ruleSchema).superRefine((rules, context) => {
+  const firstPlaces = new Map(rules.map(({ id }, index) => [id, index] as const).reverse());
+  for (const [index, { id, verdict, hard }] of rules.entries()) {
+    const refuse = (key: string, message: string): void =>
+      context.addIssue({ code: "custom", path: [index, key], message });
+    if (firstPlaces.get(id) !== index) refuse("id", `another rule is named ${id}`);
+    if (verdict === "deny" && hard === false) refuse("hard", "a rule that denies is always hard");
+  }
+});
+
+/** No grant answers a hard rule, and loosening one takes more than applying a policy. */
+export function isHard({ verdict, hard }: Rule): boolean {
+  return verdict === "deny" || hard === true;
+}
