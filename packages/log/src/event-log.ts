@@ -1,44 +1,45 @@
-import {
-  type EventType,
-  eventSchemas,
-  type Json,
-  type JsonObject,
-  type NewEvent,
-  schemaVersionOf,
-  type TimedEvent,
-  upgrade,
-} from "@qualm/core";
-import { type Blobs, packBody, unpackBody } from "./body.ts";
-import { chainHash, emptyHead, type Head } from "./chain.ts";
-import type { Database, EventRow, Queries } from "./database/tables.ts";
+import { randomUUID } from "node:crypto";
+import { type EventType, type Json, type JsonObject, type NewEvent, type TimedEvent, upgrade } from "@qualm/core";
+import { type Blobs, type Body, hasBlobs, packBody } from "./body.ts";
+import { chainRows, emptyHead, type Head } from "./chain.ts";
+import type { Database, EventRow, Queries, StoredRow } from "./database/tables.ts";
 import { cutSecrets, mayNeedCutting, restoreSecrets } from "./sealing.ts";
 import { ConflictError, SharedCommits } from "./shared-commits.ts";
 import { Snapshots } from "./snapshots.ts";
+import { type RowFilter, Store } from "./store.ts";
 import type { Vault } from "./vault.ts";
 
 /** An event as the log gives it out: with its secrets redacted, until `reveal` is asked for them. */
 export type LoggedEvent<Type extends EventType = EventType> = TimedEvent<Type> &
-  Pick<EventRow, "stream" | "version" | "sealed" | "hash"> & { position: number };
+  Pick<StoredRow, "position" | "stream" | "version" | "sealed" | "hash"> & { isErased?: true };
 
-type StoredRow = EventRow & { position: number };
-
-const pageSize = 500;
 const mostAppendAttempts = 1000;
 
 export class EventLog {
+  readonly store: Store;
   readonly snapshots: Snapshots;
-  /** Also for a snapshot that holds secrets. */
-  readonly vault: Vault;
   readonly #queries: Queries;
   readonly #commits: SharedCommits;
+  readonly #vault: Vault | undefined;
   readonly #knownSecrets: readonly string[];
 
-  constructor(database: Database, vault: Vault, knownSecrets: readonly string[]) {
+  constructor(database: Database, vault: Vault | undefined, knownSecrets: readonly string[]) {
     this.#queries = database.queries;
     this.#commits = new SharedCommits(database);
-    this.vault = vault;
+    this.#vault = vault;
     this.#knownSecrets = knownSecrets;
+    this.store = new Store(database);
     this.snapshots = new Snapshots(database.queries);
+  }
+
+  /** A log that was opened from an export has no key. */
+  get hasKey(): boolean {
+    return this.#vault !== undefined;
+  }
+
+  get vault(): Vault {
+    if (!this.#vault) throw new Error("This log was opened without its key.");
+    return this.#vault;
   }
 
   /**
@@ -53,28 +54,10 @@ export class EventLog {
   ): Promise<Head> {
     const known = [...this.#knownSecrets, ...secrets];
     const blobs: Blobs = new Map();
-    let { version, hash } = head;
-    const rows = events.map(({ type, data, at }): EventRow => {
-      eventSchemas[type].parse(data);
-      const row = {
-        stream,
-        version: ++version,
-        type,
-        schema: schemaVersionOf(type),
-        at,
-        ...this.#pack(data as Json, known, blobs),
-      };
-      hash = chainHash(hash, row);
-      return { ...row, hash };
-    });
-    for (const [address, value] of blobs) {
-      await this.#queries
-        .insertInto("qualm_blobs")
-        .values({ hash: address, value })
-        .onConflict((conflict) => conflict.doNothing())
-        .execute();
-    }
+    const rows = chainRows(stream, head, events, (data) => this.#pack(data, known, blobs));
+    if (blobs.size > 0) await this.store.keepBlobs(stream, blobs);
     await this.#commits.write(rows);
+    const { version, hash } = rows.at(-1) ?? head;
     return { version, hash };
   }
 
@@ -104,43 +87,44 @@ export class EventLog {
     return row && this.#toEvent(row);
   }
 
+  /** The events that match, a page at a time. */
+  async *pages<Type extends EventType>(
+    filter: RowFilter & { types?: readonly Type[] },
+  ): AsyncGenerator<LoggedEvent<Type>[]> {
+    for await (const rows of this.store.pages(filter)) {
+      let page: LoggedEvent[] = [];
+      for (const row of rows) {
+        // Waiting for each event would cost more than parsing it.
+        if (!hasBlobs(row.body)) page.push(eventOf(row, JSON.parse(row.body)));
+        else {
+          // A long text can run to megabytes, so a page holds few of them.
+          yield [...page, await this.#toEvent(row)] as LoggedEvent<Type>[];
+          page = [];
+        }
+      }
+      yield page as LoggedEvent<Type>[];
+    }
+  }
+
+  async *events<Type extends EventType>(
+    filter: RowFilter & { types?: readonly Type[] },
+  ): AsyncGenerator<LoggedEvent<Type>> {
+    for await (const page of this.pages(filter)) yield* page;
+  }
+
   /** A stream's events after a version, in order. */
-  async *read(stream: string, afterVersion = 0): AsyncGenerator<LoggedEvent> {
-    for await (const row of this.rows({ stream, after: afterVersion })) yield this.#toEvent(row);
+  read(stream: string, afterVersion = 0): AsyncGenerator<LoggedEvent> {
+    return this.events({ stream, after: afterVersion });
   }
 
   /** The events of some types after a position, in commit order. No event can later appear before one of them. */
-  async *after(position: number, types: readonly EventType[]): AsyncGenerator<LoggedEvent> {
-    for await (const row of this.rows({ types, after: position })) yield this.#toEvent(row);
+  after(position: number, types: readonly EventType[]): AsyncGenerator<LoggedEvent> {
+    return this.events({ types, after: position });
   }
 
   /** The events of one type, newest first. */
-  async *newest<Type extends EventType>(type: Type): AsyncGenerator<LoggedEvent<Type>> {
-    for (let before = Number.MAX_SAFE_INTEGER; before > 0; ) {
-      const page = await this.#queries
-        .selectFrom("qualm_events")
-        .selectAll()
-        .where("type", "=", type)
-        .where("position", "<", before)
-        .orderBy("position", "desc")
-        .limit(pageSize)
-        .execute();
-      for (const row of page) yield (await this.#toEvent(row)) as LoggedEvent<Type>;
-      before = page[pageSize - 1]?.position ?? 0;
-    }
-  }
-
-  /** Stored rows, a page at a time. `after` is a version if a stream is named, and otherwise a position. */
-  async *rows(filter: { stream?: string; types?: readonly EventType[]; after?: number }): AsyncGenerator<StoredRow> {
-    const order = filter.stream === undefined ? "position" : "version";
-    let query = this.#queries.selectFrom("qualm_events").selectAll().orderBy(order).limit(pageSize);
-    if (filter.stream !== undefined) query = query.where("stream", "=", filter.stream);
-    if (filter.types) query = query.where("type", "in", filter.types);
-    for (let cursor: number | undefined = filter.after ?? 0; cursor !== undefined; ) {
-      const page: StoredRow[] = await query.where(order, ">", cursor).execute();
-      yield* page;
-      cursor = page[pageSize - 1]?.[order];
-    }
+  newest<Type extends EventType>(type: Type): AsyncGenerator<LoggedEvent<Type>> {
+    return this.events({ types: [type], newestFirst: true });
   }
 
   /** How long each stream is, leaving out those whose last event has the type `unlessEndingIn`. */
@@ -150,33 +134,28 @@ export class EventLog {
     return new Map(heads.map(({ stream, version }) => [stream, version]));
   }
 
+  /** A run's stream, if it exists, and those of all the runs below it, whose ids begin with its own and a dot. */
+  async family(stream: string): Promise<string[]> {
+    const query = this.#queries.selectFrom("qualm_heads").select("stream").orderBy("stream");
+    const near = await query.where("stream", ">=", stream).where("stream", "<", `${stream}/`).execute();
+    return near.map((head) => head.stream).filter((name) => name === stream || name.startsWith(`${stream}.`));
+  }
+
   /** Tells this log from any other. */
   async id(): Promise<string> {
     return (await this.#queries.selectFrom("qualm_identity").select("id").executeTakeFirstOrThrow()).id;
   }
 
-  async lastPosition(): Promise<number> {
+  /** Of any event, or of any of one type. 0 if there is none. */
+  async lastPosition(type?: EventType): Promise<number> {
     const query = this.#queries.selectFrom("qualm_events").select("position").orderBy("position", "desc").limit(1);
-    return (await query.executeTakeFirst())?.position ?? 0;
+    return (await (type ? query.where("type", "=", type) : query).executeTakeFirst())?.position ?? 0;
   }
 
-  /** A row's data as it was written, less its secrets. */
-  dataOf(row: Pick<EventRow, "body">): Promise<Json> {
-    return unpackBody(row.body, async (address) => {
-      const blob = await this.#queries
-        .selectFrom("qualm_blobs")
-        .select("value")
-        .where("hash", "=", address)
-        .executeTakeFirst();
-      if (!blob) throw new Error(`The blob ${address} is missing from the log.`);
-      return blob.value;
-    });
-  }
-
-  /** The event with its secrets, for resuming and undoing. Never for showing. */
+  /** The event with its secrets, for resuming and undoing. Never for showing. Without the key, it stays as it is. */
   reveal<Event extends LoggedEvent>(event: Event): Event {
-    if (event.sealed === null) return event;
-    return { ...event, data: restoreSecrets(event.data as Json, JSON.parse(this.vault.open(event.sealed))) };
+    if (event.sealed === null || !this.#vault) return event;
+    return { ...event, data: restoreSecrets(event.data as Json, this.#vault.openCuts(event.sealed)) };
   }
 
   /** A value as it would be shown had it come from the log. */
@@ -194,14 +173,19 @@ export class EventLog {
 
   #pack(data: Json, known: readonly string[], blobs: Blobs): Pick<EventRow, "body" | "sealed"> {
     const whole = JSON.stringify(data);
-    if (!mayNeedCutting(whole, known)) return { body: packBody(data, blobs, whole), sealed: null };
+    if (!mayNeedCutting(whole, known)) return { body: packBody(randomUUID(), data, blobs, whole), sealed: null };
     const { shown, cuts } = cutSecrets(data, known);
-    return { body: packBody(shown, blobs), sealed: cuts.length > 0 ? this.vault.seal(JSON.stringify(cuts)) : null };
+    return { body: packBody(randomUUID(), shown, blobs), sealed: this.vault.sealCuts(cuts) };
   }
 
   async #toEvent(row: StoredRow): Promise<LoggedEvent> {
-    const { position, stream, version, type, schema, at, sealed, hash } = row;
-    const data = upgrade(type, schema, (await this.dataOf(row)) as JsonObject);
-    return { position, stream, version, type, at, data, sealed, hash } as LoggedEvent;
+    return eventOf(row, await this.store.bodyOf(row));
   }
+}
+
+function eventOf(row: StoredRow, body: Body): LoggedEvent {
+  const { position, stream, version, type, schema, at, sealed, hash } = row;
+  const data = upgrade(type, schema, body.data as JsonObject);
+  const event = { position, stream, version, type, at, data, sealed, hash } as LoggedEvent;
+  return row.erased ? { ...event, isErased: true } : event;
 }

@@ -1,10 +1,15 @@
 export { sha256 } from "./body.ts";
 export { emptyHead, type Head } from "./chain.ts";
+export type { Anchors, Verification } from "./chain-check.ts";
+export { type Checkpoint, parseCheckpoint, takeCheckpoint } from "./checkpoint.ts";
+export { erase, prune } from "./erasure.ts";
 export type { EventLog, LoggedEvent } from "./event-log.ts";
 export { type ExportedEvent, exportEvents } from "./export.ts";
 export type { Lock, Locks, Release } from "./locks/locks.ts";
 export { openLocks } from "./locks/open.ts";
 export { openLog } from "./open.ts";
+export { openExport } from "./open-export.ts";
 export { type ReplayedDecision, replayRun } from "./replay.ts";
 export { ConflictError } from "./shared-commits.ts";
-export { type Verification, verifyExport, verifyLog } from "./verify.ts";
+export type { RowFilter } from "./store.ts";
+export { type Lines, verifyExport, verifyLog, verifyStream } from "./verify.ts";

@@ -5,8 +5,8 @@ import { Vault } from "./vault.ts";
 export interface LogOptions {
   /** A Postgres URL, or the path of a SQLite file. */
   location: { url: string } | { path: string };
-  /** The text from which the key for secrets is derived. */
-  fetchKey(): string;
+  /** The text from which the key for secrets and the key for signing are derived. Without it, the log can only be read, redacted. */
+  fetchKey?(): string;
   /** Values to encrypt wherever they turn up. */
   knownSecrets?: readonly string[];
 }
@@ -22,5 +22,5 @@ export async function openLog({ location, fetchKey, knownSecrets = [] }: LogOpti
     await database.queries.destroy();
     throw error;
   }
-  return new EventLog(database, new Vault(fetchKey), knownSecrets);
+  return new EventLog(database, fetchKey && new Vault(fetchKey), knownSecrets);
 }

@@ -23,6 +23,11 @@ export class Snapshots {
     return row && { position: row.position, state: JSON.parse(row.state) };
   }
 
+  /** Drops all that has been folded. A bare cursor stays: it holds no data, and without it work would be repeated. */
+  async clear(): Promise<void> {
+    await this.#queries.deleteFrom("qualm_snapshots").where("state", "!=", "null").execute();
+  }
+
   /** Keeps the stored snapshot instead if that is the later one. */
   async save(name: string, { position, state }: Snapshot): Promise<void> {
     const values = { position, state: JSON.stringify(state) };

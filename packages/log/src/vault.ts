@@ -1,10 +1,12 @@
 import { createCipheriv, createDecipheriv, hkdfSync, randomBytes } from "node:crypto";
+import type { Cut } from "./sealing.ts";
+import { type Signature, signWith } from "./signature.ts";
 
 const cipherName = "aes-256-gcm";
 const nonceBytes = 12;
 const tagBytes = 16;
 
-/** Encrypts the secrets in events. The key is fetched on first use, as most logs hold none. */
+/** Encrypts the secrets in events, and signs. The key is fetched on first use, as most logs hold none. */
 export class Vault {
   readonly #fetchKeyText: () => string;
   #key: Buffer | undefined;
@@ -13,18 +15,21 @@ export class Vault {
     this.#fetchKeyText = fetchKeyText;
   }
 
-  seal(text: string): string {
+  sealCuts(cuts: readonly Cut[]): string | null {
+    if (cuts.length === 0) return null;
+    const text = JSON.stringify(cuts);
     const nonce = randomBytes(nonceBytes);
     const cipher = createCipheriv(cipherName, this.#readyKey(), nonce);
     return Buffer.concat([nonce, cipher.update(text), cipher.final(), cipher.getAuthTag()]).toString("base64");
   }
 
-  open(sealed: string): string {
+  openCuts(sealed: string): Cut[] {
     const bytes = Buffer.from(sealed, "base64");
     const decipher = createDecipheriv(cipherName, this.#readyKey(), bytes.subarray(0, nonceBytes));
     try {
       decipher.setAuthTag(bytes.subarray(-tagBytes));
-      return Buffer.concat([decipher.update(bytes.subarray(nonceBytes, -tagBytes)), decipher.final()]).toString();
+      const text = Buffer.concat([decipher.update(bytes.subarray(nonceBytes, -tagBytes)), decipher.final()]);
+      return JSON.parse(text.toString());
     } catch (cause) {
       throw new Error("A secret in the log was sealed with another key. Give every process the same QUALM_KEY.", {
         cause,
@@ -32,8 +37,21 @@ export class Vault {
     }
   }
 
+  sign<Content extends object>(content: Content): Content & Signature {
+    return signWith(this.#derive("qualm signatures"), content);
+  }
+
+  /** The public key that checks this vault's signatures. */
+  get signer(): string {
+    return this.sign({}).signer;
+  }
+
   #readyKey(): Buffer {
-    this.#key ??= Buffer.from(hkdfSync("sha256", this.#fetchKeyText(), "", "qualm event secrets", 32));
+    this.#key ??= this.#derive("qualm event secrets");
     return this.#key;
+  }
+
+  #derive(purpose: string): Buffer {
+    return Buffer.from(hkdfSync("sha256", this.#fetchKeyText(), "", purpose, 32));
   }
 }

@@ -1,95 +1,87 @@
-import { messageOf } from "@qualm/core";
-import { packBody } from "./body.ts";
-import { chainHash, emptyHead, type Head } from "./chain.ts";
+import { erasureStream, messageOf } from "@qualm/core";
+import { type Blobs, hasBlobs, packBody } from "./body.ts";
+import { type Anchors, ChainCheck, type Verification } from "./chain-check.ts";
 import type { EventRow } from "./database/tables.ts";
 import type { EventLog } from "./event-log.ts";
 import { type ExportedEvent, exportedEventSchema } from "./export.ts";
+import type { RowFilter } from "./store.ts";
 
-export interface Verification {
-  ok: boolean;
-  events: number;
-  streams: number;
-  /** The first faults, each with its place. */
-  faults: string[];
+export type Lines = AsyncIterable<string> | Iterable<string>;
+
+export async function verifyLog(log: EventLog, anchors: Anchors = {}): Promise<Verification> {
+  return (await checkLog(log, anchors)).result();
 }
 
-const mostFaults = 100;
-
-/** Follows every stream's hash chain. After a fault it picks the chain up again, so that one fault is named once. */
-class ChainCheck {
-  readonly heads = new Map<string, Head>();
-  readonly #faults: string[] = [];
-  #events = 0;
-
-  add(row: EventRow, place: string): void {
-    const head = this.heads.get(row.stream) ?? emptyHead;
-    if (row.version !== head.version + 1) {
-      this.fault(
-        `${place}: ${row.stream} has event ${row.version} where ${head.version + 1} belongs: removed or reordered`,
-      );
-    } else if (chainHash(head.hash, row) !== row.hash) {
-      this.fault(`${place}: event ${row.version} of ${row.stream} (${row.type}) does not match its hash: edited`);
-    }
-    this.heads.set(row.stream, { version: row.version, hash: row.hash });
-    this.#events++;
-  }
-
-  fault(text: string): void {
-    if (this.#faults.length < mostFaults) this.#faults.push(text);
-  }
-
-  result(): Verification {
-    return { ok: this.#faults.length === 0, events: this.#events, streams: this.heads.size, faults: this.#faults };
-  }
-}
-
-export async function verifyLog(log: EventLog): Promise<Verification> {
-  const check = new ChainCheck();
+export async function checkLog(log: EventLog, anchors: Anchors): Promise<ChainCheck> {
   const lengths = await log.streamLengths();
-  for await (const row of log.rows({})) {
-    const place = `position ${row.position}`;
-    check.add(row, place);
-    if (row.body.endsWith("]]}"))
-      await checkBlobs(log, row).catch((error) => check.fault(`${place}: ${messageOf(error)}`));
+  const check = await checkRows(log, anchors, [{}]);
+  for (const [stream, length] of lengths) check.expectLength(stream, length);
+  return check;
+}
+
+/** Throws unless the stream's own chain is whole. */
+export async function verifyStream(log: EventLog, stream: string): Promise<void> {
+  const [fault] = (await checkRows(log, {}, [{ stream }, { stream: erasureStream(stream) }])).result().faults;
+  if (fault) throw new Error(`The log is not whole: ${fault}.`);
+}
+
+async function checkRows(log: EventLog, anchors: Anchors, filters: RowFilter[]): Promise<ChainCheck> {
+  const check = new ChainCheck("position", anchors, log.hasKey ? () => log.vault.signer : undefined);
+  for (const filter of filters) {
+    for await (const rows of log.store.pages(filter)) {
+      for (const row of rows) {
+        check.add(row, row.position);
+        if (hasBlobs(row.body))
+          await checkBlobs(log, row).catch((error) => check.fault(messageOf(error), row.position));
+      }
+    }
   }
-  for (const [stream, length] of lengths) {
-    const { version } = check.heads.get(stream) ?? emptyHead;
-    if (version < length) check.fault(`${stream} has ${version} of its ${length} events: its end was removed`);
-  }
-  return check.result();
+  return check;
 }
 
 async function checkBlobs(log: EventLog, row: EventRow): Promise<void> {
-  if (packBody(await log.dataOf(row), new Map()) === row.body) return;
+  const { salt, data } = await log.store.bodyOf(row);
+  if (packBody(salt, data, new Map()) === row.body) return;
   throw new Error(`a long value in event ${row.version} of ${row.stream} does not match its hash: edited`);
 }
 
-export async function verifyExport(lines: AsyncIterable<string> | Iterable<string>): Promise<Verification> {
-  const check = new ChainCheck();
+/** `onRow` is given each event in the form in which it was stored. */
+export async function verifyExport(
+  lines: Lines,
+  anchors: Anchors = {},
+  onRow?: (row: EventRow, blobs: Blobs) => Promise<void> | undefined,
+): Promise<Verification & { partial?: true }> {
+  const check = new ChainCheck("line", anchors);
   let lineNumber = 0;
-  let previous: Pick<ExportedEvent, "line" | "lines"> | undefined;
+  let previous: ExportedEvent | undefined;
   for await (const text of lines) {
-    const place = `line ${++lineNumber}`;
-    const event = text.trim() === "" ? "blank" : parseLine(text);
-    if (event === "blank") continue;
+    lineNumber++;
+    if (text.trim() === "") continue;
+    const event = parseLine(text);
     if (!event) {
-      check.fault(`${place}: not an exported event`);
+      check.fault("not an exported event", lineNumber);
       continue;
     }
     const expected = (previous?.line ?? 0) + 1;
-    if (event.line !== expected || event.lines !== (previous ?? event).lines) {
+    const { lines: total, partial } = previous ?? event;
+    if (event.line !== expected || event.lines !== total || event.partial !== partial) {
       check.fault(
-        `${place}: has event ${event.line} of ${event.lines} where ${expected} belongs: removed or reordered`,
+        `has event ${event.line} of ${event.lines} where ${expected} belongs: removed or reordered`,
+        lineNumber,
       );
     }
-    check.add({ ...event, sealed: event.sealed ?? null, body: packBody(event.data, new Map()) }, place);
+    const { stream, version, type, schema, at, salt, data, sealed = null, erased = null, hash } = event;
+    const blobs: Blobs = new Map();
+    const row = { stream, version, type, schema, at, body: packBody(salt, data, blobs), sealed, erased, hash };
+    check.add(row, lineNumber);
+    if (onRow) await onRow(row, blobs);
     previous = event;
   }
   if (!previous) check.fault("the file holds no events");
   else if (previous.line !== previous.lines) {
     check.fault(`the file ends at event ${previous.line} of ${previous.lines}: its end was removed`);
   }
-  return check.result();
+  return { ...check.result(previous?.partial), partial: previous?.partial };
 }
 
 function parseLine(text: string): ExportedEvent | undefined {

@@ -5,7 +5,7 @@ import type { Database } from "./tables.ts";
 
 const migrations = [
   [
-    ...commonTables("bigint generated always as identity primary key"),
+    ...commonTables("bigint generated always as identity primary key", 'text collate "C"'),
     // Positions are drawn under a lock that is held until commit, so their order is commit order. An append is one
     // statement outside any transaction, so a frozen client can't be left holding the lock.
     `create function qualm_order_commits() returns trigger language plpgsql as $$ begin
@@ -38,6 +38,7 @@ export function openPostgres(url: string): Database {
     queries: new Kysely({ dialect: new PostgresDialect({ pool: createPool(url, 8) }) }),
     migrations,
     beginMigration: ["begin", "select pg_advisory_xact_lock(hashtext('qualm_migrations'))"],
+    scrub: "vacuum qualm_events, qualm_blobs, qualm_snapshots",
     isUniqueViolation: (error) => error instanceof pg.DatabaseError && error.code === "23505",
   };
 }

@@ -9,7 +9,7 @@ const mostStatementsKept = 200;
 
 const migrations = [
   [
-    ...commonTables("integer primary key"),
+    ...commonTables("integer primary key", "text"),
     `create trigger qualm_track_heads after insert on qualm_events begin
       insert into qualm_heads values (new.stream, new.version, new.type)
       on conflict (stream) do update set version = excluded.version, type = excluded.type;
@@ -21,11 +21,12 @@ export async function openSqlite(path: string): Promise<Database> {
   const connection = new Sqlite(path);
   connection.exec(`pragma busy_timeout = ${busyTimeoutMs}`);
   await useWriteAheadLog(connection);
-  connection.exec("pragma synchronous = full");
+  connection.exec("pragma synchronous = full; pragma secure_delete = on");
   return {
     queries: new Kysely({ dialect: new SqliteDialect({ database: reusingStatements(connection) }) }),
     migrations,
     beginMigration: ["begin immediate"],
+    scrub: "pragma wal_checkpoint(truncate)",
     isUniqueViolation: (error) => codeOf(error) === "SQLITE_CONSTRAINT_UNIQUE",
   };
 }

@@ -12,15 +12,20 @@ export interface EventRow {
   body: string;
   /** The secrets that were cut out of the body, encrypted. */
   sealed: string | null;
+  /** Set once a payload is erased: the digest that the event had before, which the hash covers. */
+  erased?: string | null;
   hash: string;
 }
+
+export type StoredRow = EventRow & { position: number };
 
 export interface Tables {
   /** `position` follows commit order across all streams, so a cursor on it can't skip. */
   qualm_events: EventRow & { position: Generated<number> };
   /** Each stream's last event, kept by a trigger. */
   qualm_heads: { stream: string; version: number; type: string };
-  qualm_blobs: { hash: string; value: string };
+  /** Long texts. No two streams share one, so erasing in one stream leaves no copy and breaks no other. */
+  qualm_blobs: { stream: string; hash: string; value: string };
   /** What a reader had made of the log at `position`. Any row can be deleted. */
   qualm_snapshots: { name: string; position: number; state: string };
   /** One row, drawn when the log is created. */
@@ -37,5 +42,7 @@ export interface Database {
   migrations: string[][];
   /** Begins a transaction that no other process's migration can overlap. */
   beginMigration: string[];
+  /** Has the database let go of the bytes of rows that were changed or deleted. */
+  scrub: string;
   isUniqueViolation(error: unknown): boolean;
 }

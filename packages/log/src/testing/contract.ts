@@ -3,7 +3,18 @@ import { sql } from "kysely";
 import { afterEach, describe, expect, it } from "vitest";
 import { openPostgres } from "../database/postgres.ts";
 import { openSqlite } from "../database/sqlite.ts";
-import { ConflictError, emptyHead, exportEvents, openLog, verifyExport, verifyLog } from "../index.ts";
+import {
+  ConflictError,
+  emptyHead,
+  erase,
+  exportEvents,
+  openExport,
+  openLog,
+  prune,
+  takeCheckpoint,
+  verifyExport,
+  verifyLog,
+} from "../index.ts";
 
 export const failed = (reason) => ({ type: "run.failed", data: { reason }, at: 1 });
 const finished = (output) => ({ type: "step.finished", data: { step: "1", part: "main", ok: true, output }, at: 1 });
@@ -181,6 +192,99 @@ export function describeLog(newLocation) {
       const { location, log } = await filled();
       await raw(location, statement);
       expect((await verifyLog(log)).faults.join("\n")).toContain(fault);
+    });
+
+    const faultsIn = async (log, anchors) => (await verifyLog(log, anchors)).faults.join("\n");
+    const without = (word) => ({
+      by: "ops",
+      reason: "asked to",
+      remainderOf: (_type, data) => (data.reason.includes(word) ? { reason: "gone" } : data),
+    });
+
+    it.each([
+      ["a dropped tail", "stream = 'a' and version = 4", [], "a has 3 of its 4 events: its end was removed"],
+      ["a dropped stream", "stream = 'b'", [], "b has 0 of its 1 events: it was removed"],
+      ["a rewritten chain", "stream = 'b'", [failed("forged"), failed("six")], "b differs from the checkpoint"],
+    ])("finds %s with a checkpoint, though the heads were forged too", async (_kind, where, forged, fault) => {
+      const { location, log } = await filled();
+      const { checkpoint } = await takeCheckpoint(log, "ops");
+      await log.append("c", emptyHead, [failed("later")]);
+      expect((await verifyLog(log, { checkpoint })).ok).toBe(true);
+
+      await raw(location, `delete from qualm_events where ${where}`);
+      await raw(location, "delete from qualm_heads");
+      await log.store.rebuildHeads();
+      if (forged.length > 0) await log.append("b", emptyHead, forged);
+      expect(await faultsIn(log)).toBe("");
+      expect(await faultsIn(log, { checkpoint })).toContain(fault);
+      expect((await verifyExport(await exportOf(log), { checkpoint })).faults.join()).toContain(fault);
+      expect((await takeCheckpoint(log, "ops", checkpoint)).checkpoint).toBeUndefined();
+    });
+
+    it("refuses a checkpoint that was edited, or signed with another key", async () => {
+      const { location, log } = await filled();
+      const { checkpoint } = await takeCheckpoint(log, "ops");
+      expect(await faultsIn(log, { checkpoint: { ...checkpoint, heads: [] } })).toContain("its signature");
+      const forged = await takeCheckpoint(await logAt(location, { fetchKey: () => "another key" }), "ops");
+      expect(await faultsIn(log, { checkpoint: forged.checkpoint })).toContain(`not by ${checkpoint.signer}`);
+    });
+
+    it("stays whole through erasures, which leave nothing of the value, its blob or its secret", async () => {
+      const { location, log } = await filled();
+      await log.append("a", await log.head("a"), [failed("yy password=hunter2hunter2"), failed("token=kept-secret")]);
+      await log.append("c", emptyHead, [failed("y".repeat(20_000))]);
+      const { checkpoint } = await takeCheckpoint(log, "ops");
+      expect([await erase(log, "a", without("yy")), await erase(log, "a", without("two"))]).toEqual([2, 1]);
+
+      const reasons = (await collect(log.read("a"))).map((event) => log.reveal(event).data.reason);
+      expect(reasons).toEqual(["one", "gone", "gone", "four", "gone", "token=kept-secret"]);
+      expect(await raw(location, "select version from qualm_events where sealed is not null")).toEqual([
+        { version: 6 },
+      ]);
+      expect(await raw(location, "select stream from qualm_blobs")).toEqual([{ stream: "c" }]);
+      expect(await verifyLog(log, { checkpoint })).toMatchObject({ ok: true, erased: 3 });
+      expect(await verifyExport(await exportOf(log), { checkpoint })).toMatchObject({ ok: true, erased: 3 });
+    });
+
+    it.each([
+      ["whose record is dropped", "delete from qualm_events where type = 'log.erased'"],
+      ["that is edited afterwards", "update qualm_events set body = replace(body, 'gone', 'fine')"],
+    ])("finds an erasure %s", async (_how, statement) => {
+      const { location, log } = await filled();
+      await erase(log, "a", without("two"));
+      await raw(location, statement);
+      expect(await faultsIn(log)).toContain("event 2 of a is erased, with no signed record");
+      await expect(erase(log, "a", without("four"))).rejects.toThrow("not whole");
+    });
+
+    it("finds an erasure or a pruning by someone who has the database but not the key", async () => {
+      const { location, log } = await filled();
+      const { checkpoint } = await takeCheckpoint(log, "ops");
+      const stranger = await logAt(location, { fetchKey: () => "another key" });
+      await erase(stranger, "a", without("two"));
+      await prune(stranger, [{ stream: "b", ...(await log.head("b")) }], "ops");
+      expect(await faultsIn(log, { checkpoint })).toMatch(/event 2 of a is erased.*b has 0 of its 1/s);
+    });
+
+    it("stays whole when a stream is pruned, and keeps one that has grown", async () => {
+      const { location, log } = await filled();
+      const { checkpoint } = await takeCheckpoint(log, "ops");
+      const heads = [await log.last("a"), await log.last("b")];
+      await log.appendAtEnd("b", failed("six"));
+      expect(await prune(log, heads, "ops")).toBe(1);
+      expect([...(await log.streamLengths()).keys()]).toEqual(["b", "upkeep"]);
+      expect(await raw(location, "select hash from qualm_blobs")).toEqual([]);
+      expect(await faultsIn(log, { checkpoint })).toBe("");
+      expect((await verifyExport(await exportOf(log), { checkpoint })).ok).toBe(true);
+    });
+
+    it("opens an export as a log, unless it is not whole", async () => {
+      const { log } = await filled();
+      const lines = await exportOf(log);
+      const copy = (await openExport(lines)).log;
+      expect(await collect(copy.read("a"))).toEqual(await collect(log.read("a")));
+      await copy.close();
+      await expect(openExport([lines[0], ...lines])).rejects.toThrow("line 2");
     });
 
     it("finds any one line of an export edited, removed, doubled or swapped", async () => {

@@ -1,4 +1,3 @@
-import { runStream } from "@qualm/core";
 import { exportEvents, replayRun, verifyExport, verifyLog } from "@qualm/log";
 import { assertRunExists, readPolicy } from "@qualm/runtime";
 import type { Command } from "commander";
@@ -17,7 +16,7 @@ export function addAuditCommands(program: Command): void {
     .action((run: string | undefined) =>
       withReadOnlyRuntime(async ({ log }) => {
         if (run !== undefined) await assertRunExists(log, run);
-        for await (const event of exportEvents(log, run && runStream(run))) if (!(await printJson(event))) break;
+        for await (const event of exportEvents(log, run)) if (!(await printJson(event))) break;
       }),
     );
 
