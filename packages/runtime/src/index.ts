@@ -1,6 +1,7 @@
 export { perform } from "./activities/activities.ts";
 export { type Driver, RunBusyError, withRun } from "./drive.ts";
 export { EmbeddedHost } from "./embedded-host.ts";
+export { placeOf } from "./gate/place.ts";
 export type { Host } from "./host.ts";
 export { rootOf } from "./ids.ts";
 export { type Answer, answerApproval } from "./operations/answer.ts";
@@ -15,6 +16,7 @@ export * from "./operations/trust.ts";
 export { previewUndo, type UndoReport, type UndoRequest, undoRun } from "./operations/undo.ts";
 export { RunWatch } from "./operations/watch.ts";
 export { openRuntime, type Runtime, type RuntimeOptions } from "./runtime.ts";
+export { type HostedSession, type HostReport, openHostedSession } from "./sessions/hosted.ts";
 export type { CallResult } from "./sessions/result.ts";
 export { type CallOptions, openSession, type Session, type SessionOptions } from "./sessions/session.ts";
 export type { Environment, Settings } from "./settings.ts";

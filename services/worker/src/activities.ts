@@ -1,5 +1,6 @@
-import { type Move, nextMove } from "@qualm/core";
-import { type Driver, perform, RunBusyError, withRun } from "@qualm/runtime";
+import { InputError, type Move, nextMove, openSteps, runStream } from "@qualm/core";
+import { type Driver, type Host, perform, RunBusyError, type Runtime, requestCancel, withRun } from "@qualm/runtime";
+import { fireSchedule } from "@qualm/runtime/fleet";
 import type { Activities } from "@qualm/runtime/run-loop";
 import { ApplicationFailure, Context } from "@temporalio/activity";
 
@@ -8,6 +9,7 @@ export type HostActivities = Record<keyof Activities, (run: string) => Promise<M
 export interface SharedActivities {
   cancel(run: string): Promise<void>;
   abandon(run: string): Promise<Move>;
+  fire(schedule: string, dueAt: number): Promise<string>;
 }
 
 const heartbeatMs = 1000;
@@ -40,12 +42,18 @@ export function hostActivities(driver: Driver): HostActivities {
 }
 
 /** What needs only the log, so that any worker can do it. */
-export function sharedActivities({ runtime, wake }: Driver): SharedActivities {
+export function sharedActivities(runtime: Runtime, temporal: Host): SharedActivities {
   return {
     async cancel(id) {
-      await (await runtime.loadRun(id)).intervene(({ end, stopping }) =>
-        end || stopping ? [] : [{ type: "run.cancel_requested", data: { by: "Temporal" } }],
-      );
+      await requestCancel(await runtime.loadRun(id), "Temporal");
+    },
+    async fire(schedule, dueAt) {
+      try {
+        return (await fireSchedule(runtime, temporal, schedule, dueAt)).outcome;
+      } catch (error) {
+        if (!(error instanceof InputError)) throw error;
+        throw ApplicationFailure.nonRetryable(`Schedule ${schedule} did not start: ${error.message}`);
+      }
     },
     async abandon(id) {
       const run = await runtime.loadRun(id);
@@ -58,8 +66,14 @@ export function sharedActivities({ runtime, wake }: Driver): SharedActivities {
           .map(({ spec }) => ({ step: spec.id, resource: workspace, reason }));
         return [{ type: "run.ended", data: { status: "needs_attention", reason, left } }];
       });
+      // A child that sleeps must not take up its work again under a parent that has ended.
+      for (const { child } of openSteps(run.state)) {
+        if (!child || (await runtime.log.head(runStream(child))).version === 0) continue;
+        await requestCancel(await runtime.loadRun(child), `run ${id}`);
+        await temporal.wake(child);
+      }
       const parent = ancestors?.at(-1);
-      if (parent) await wake(parent.run);
+      if (parent) await temporal.wake(parent.run);
       return { do: "done" };
     },
   };

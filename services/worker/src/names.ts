@@ -9,6 +9,7 @@ export function hostQueue(shared: string, host: string): string {
 }
 
 export const runWorkflowType = "run";
+export const fireWorkflowType = "fire";
 export const wakeSignalName = "wake";
 
 /** All that Temporal learns of a run. Prompts, arguments and outputs stay in the log. */

@@ -1,5 +1,4 @@
 import type { Host, Runtime } from "@qualm/runtime";
-import { serveEmbedded } from "./embedded-worker.ts";
 
 export interface Serving {
   host: Host;
@@ -7,9 +6,22 @@ export interface Serving {
   onReady(): void;
 }
 
-/** Drives runs until `stop` aborts: for Temporal if that is set, and otherwise in this process. */
-export async function serve(runtime: Runtime, serving: Serving): Promise<void> {
-  const { temporal } = runtime.settings;
-  if (!temporal) return serveEmbedded(runtime, serving);
-  return (await import("./temporal-worker.ts")).serveTemporal(runtime, temporal, serving);
+/** Drives runs, schedules and NATS triggers until `stop` aborts: for Temporal if that is set, and otherwise here. */
+export async function serve(runtime: Runtime, { host, stop: requested, onReady }: Serving): Promise<void> {
+  const { temporal, natsUrl } = runtime.settings;
+  const failure = new AbortController();
+  const stop = AbortSignal.any([requested, failure.signal]);
+  const serving = { host, stop, onReady };
+  const duties = [
+    temporal
+      ? import("./temporal-worker.ts").then(({ serveTemporal }) => serveTemporal(runtime, temporal, serving))
+      : import("./embedded-worker.ts").then(({ serveEmbedded }) => serveEmbedded(runtime, serving)),
+    !temporal && import("./fleet/clock.ts").then(({ keepSchedules }) => keepSchedules(runtime, host, stop)),
+    natsUrl && import("./fleet/subjects.ts").then(({ hearSubjects }) => hearSubjects(runtime, host, natsUrl, stop)),
+  ];
+  // A worker that has lost one duty must not look alive.
+  await Promise.all(duties).finally(() => {
+    failure.abort();
+    return Promise.allSettled(duties);
+  });
 }

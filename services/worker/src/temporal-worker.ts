@@ -1,13 +1,30 @@
 import { once } from "node:events";
 import { fileURLToPath } from "node:url";
+import { messageOf } from "@qualm/core";
 import type { Driver, Runtime, Settings } from "@qualm/runtime";
 import { DefaultLogger, NativeConnection, Runtime as TemporalRuntime, Worker } from "@temporalio/worker";
 import { hostActivities, sharedActivities } from "./activities.ts";
+import { reconcile } from "./fleet/reconcile.ts";
 import { hostQueue, sharedQueue } from "./names.ts";
 import type { Serving } from "./serve.ts";
 
 /** The build puts the workflow's bundle beside the program. */
 const workflowBundle = { codePath: fileURLToPath(new URL("./workflow-bundle.js", import.meta.url)) };
+
+/** The worker of a host's queue has only activities, by design. */
+const expectedWarning = "No workflows registered";
+const repeatAfterMs = 60_000;
+
+/** An activity is retried every few seconds while a server is down, and once a minute is enough to hear of it. */
+function quietLogger(warn: Runtime["warn"]): DefaultLogger {
+  let last = { text: "", at: 0 };
+  return new DefaultLogger("WARN", ({ message, meta }) => {
+    const text = `${message}${meta?.error ? `: ${messageOf(meta.error)}` : ""}`;
+    if (text.startsWith(expectedWarning) || (text === last.text && Date.now() - last.at < repeatAfterMs)) return;
+    last = { text, at: Date.now() };
+    warn(text);
+  });
+}
 
 /** Serves Temporal until `stop` aborts, and then lets the steps in hand finish. */
 export async function serveTemporal(
@@ -15,10 +32,11 @@ export async function serveTemporal(
   { address, namespace }: NonNullable<Settings["temporal"]>,
   { host, stop, onReady }: Serving,
 ): Promise<void> {
-  const logger = new DefaultLogger("WARN", ({ message, meta }) =>
-    runtime.warn(`${message}${meta?.error ? `: ${meta.error}` : ""}`),
-  );
-  TemporalRuntime.install({ logger, shutdownSignals: [] });
+  TemporalRuntime.install({
+    logger: quietLogger(runtime.warn),
+    telemetryOptions: { logging: { filter: { core: "ERROR", other: "ERROR" }, forward: {} } },
+    shutdownSignals: [],
+  });
   const connection = await NativeConnection.connect({ address });
   const queue = sharedQueue(await runtime.log.id());
   const driver: Driver = { runtime, wake: (run) => host.wake(run), isLeaving: () => stop.aborted };
@@ -28,7 +46,7 @@ export async function serveTemporal(
       namespace,
       taskQueue: queue,
       workflowBundle,
-      activities: sharedActivities(driver),
+      activities: sharedActivities(runtime, host),
       maxCachedWorkflows: 500,
       // How long a dead worker's workflows wait for it before another takes them.
       stickyQueueScheduleToStartTimeout: "2s",
@@ -42,6 +60,8 @@ export async function serveTemporal(
     }),
   ]);
 
+  // A command may have logged a fleet or an order, and then failed to reach Temporal.
+  await reconcile(runtime, host).catch((error: unknown) => runtime.warn(messageOf(error)));
   const running = workers.map((worker) => worker.run());
   onReady();
   try {

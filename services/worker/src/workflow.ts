@@ -15,6 +15,14 @@ import type { HostActivities, SharedActivities } from "./activities.ts";
 import { hostQueue, type RunInput, wakeSignalName } from "./names.ts";
 
 const retry = { initialInterval: "200ms", maximumInterval: "5s" } as const;
+const anywhere = proxyActivities<SharedActivities>({ startToCloseTimeout: "1m", retry });
+const scheduledTime = { name: "TemporalScheduledStartTime", type: "DATETIME" } as const;
+
+/** One firing of a schedule. Its result says whether a run started. */
+export function fire(schedule: string): Promise<string> {
+  const { typedSearchAttributes, startTime } = workflowInfo();
+  return anywhere.fire(schedule, (typedSearchAttributes.get(scheduledTime) ?? startTime).getTime());
+}
 
 /** A run, as a workflow. A signal only wakes it: what it then does is in the log. */
 export async function run(input: RunInput): Promise<void> {
@@ -26,7 +34,6 @@ export async function run(input: RunInput): Promise<void> {
     heartbeatTimeout: "5s",
     retry,
   });
-  const anywhere = proxyActivities<SharedActivities>({ startToCloseTimeout: "1m", retry });
 
   let isWoken = false;
   let activityCount = 0;
@@ -46,12 +53,13 @@ export async function run(input: RunInput): Promise<void> {
   };
 
   // Cancelling the workflow cancels the run, and the rollback that follows must not be cancelled with it.
-  CancellationScope.current().cancelRequested.catch(() =>
-    CancellationScope.nonCancellable(async () => {
+  let cancelling: Promise<void> | undefined;
+  CancellationScope.current().cancelRequested.catch(() => {
+    cancelling = CancellationScope.nonCancellable(async () => {
       await anywhere.cancel(input.run);
       isWoken = true;
-    }),
-  );
+    });
+  });
 
   await CancellationScope.nonCancellable(async () => {
     const last = await runLoop({
@@ -67,6 +75,8 @@ export async function run(input: RunInput): Promise<void> {
       },
       mayContinue: () => activityCount < input.mostActivities && !workflowInfo().continueAsNewSuggested,
     });
+    // The next workflow would not know of a cancellation that had not reached the log.
+    await cancelling;
     // A signal that came with the last activity may be an undo.
     if (last.do !== "done" || isWoken) await continueAsNew<typeof run>(input);
   });

@@ -38,7 +38,12 @@ export const governanceEvents = {
   "policy.withdrawn": z.object({ version: z.int(), by: z.string(), reason: z.string().optional() }),
   "grant.issued": standingGrantSchema,
   "grant.revoked": z.object({ id: z.string(), by: z.string() }),
-  "fleet.applied": z.object({ written: jsonSchema, directory: z.string(), host: z.string().optional(), by: z.string() }),
+  "fleet.applied": z.object({
+    written: jsonSchema,
+    directory: z.string(),
+    host: z.string().optional(),
+    by: z.string(),
+  }),
   "fleet.paused": order,
   "fleet.stopped": order,
   "fleet.resumed": order,

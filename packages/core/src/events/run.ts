@@ -92,10 +92,12 @@ export const runEvents = {
     inverse: actionSchema.optional(),
     idempotent: z.boolean().optional(),
     approval: z.string().optional(),
+    /** Its host is yet to ask a person, and runs it only on a yes. */
+    hostAsks: z.boolean().optional(),
   }),
   "step.captured": ofPart.extend({ capture: jsonSchema }),
   /** A started step that holds no process: it ends at `until`, or with the run `child`. */
-  "step.suspended": ofStep.extend({ 
+  "step.suspended": ofStep.extend({
     until: z.number().optional(),
     child: z.string().optional(),
     /** The share of the run's budget that is set aside for the child. */

@@ -85,6 +85,7 @@ function start(state: RunState, { data, at }: TimedEvent<"step.started">): void 
     home,
     capture,
     idempotent,
+    hostAsks: data.hostAsks,
   };
   if (data.part !== "main") return;
 

@@ -1,6 +1,6 @@
 import type { Step } from "../action.ts";
-import type { Json } from "../json.ts";
 import type { TimedEvent } from "../events/event.ts";
+import type { Json } from "../json.ts";
 import { evolveApproval } from "./evolve-approval.ts";
 import { evolveSession } from "./evolve-session.ts";
 import { evolveStep } from "./evolve-step.ts";

@@ -33,6 +33,7 @@ export interface Act {
   capture?: Json;
   idempotent?: boolean;
   untouched?: boolean;
+  hostAsks?: boolean;
 }
 
 export type Approval = EventData<"approval.requested"> & { requestedAt: number };

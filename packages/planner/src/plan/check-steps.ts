@@ -17,8 +17,9 @@ interface Scope {
 export function checkSteps(
   written: readonly unknown[],
   tools: readonly ToolSpec[],
+  given: readonly string[],
 ): { steps: Step[]; faults: Fault[] } {
-  const scope: Scope = { tools, ids: new Set() };
+  const scope: Scope = { tools, ids: new Set(given) };
   const steps: Step[] = [];
   const faults: Fault[] = [];
   for (const [index, item] of written.entries()) {

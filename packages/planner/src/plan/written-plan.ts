@@ -40,7 +40,7 @@ export function stepFrom(written: z.infer<typeof writtenStepSchema>, index: numb
 }
 
 /** Shows the reader each tool's arguments, so that `content: 007` is read as text. */
-export function readingGuide(tools: readonly ToolSpec[]): z.ZodType {
+export function readingGuide(tools: readonly ToolSpec[]): z.ZodObject<{ steps: z.ZodType }> {
   const perTool = (shape: z.ZodRawShape): z.ZodType => {
     const options = tools.map(({ name, schema }) => z.object({ ...shape, tool: z.literal(name), args: schema }));
     return z.discriminatedUnion("tool", options as [(typeof options)[number]]);

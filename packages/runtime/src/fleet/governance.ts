@@ -19,6 +19,8 @@ const wholeFleet = Symbol("the whole fleet");
 /** What operators have laid down: every version of the policy, the fleet, and which agents are halted. */
 export class Governance {
   fleet: Fleet | undefined;
+  /** Where and when the fleet was applied. */
+  origin: { directory: string; host?: string; at: number } | undefined;
   readonly #policies: { position: number; written: Json; parsed?: Policy }[] = [];
   readonly #halts = new Map<string | typeof wholeFleet, Halt | "resumed">();
   readonly #versions = new Map<string, number>();
@@ -34,6 +36,7 @@ export class Governance {
         break;
       case "fleet.applied":
         this.#define(fleetSchema.parse(event.data.written), event.data.directory);
+        this.origin = { directory: event.data.directory, host: event.data.host, at: event.at };
         break;
       case "fleet.paused":
         this.#order("paused", event.data.agent);
@@ -77,6 +80,12 @@ export class Governance {
     throw new InputError(`The fleet has no agent named ${JSON.stringify(name)}. Name one of: ${known}.`);
   }
 
+  /** The order that holds for every agent that has had none of its own since. */
+  get fleetHalt(): Halt | undefined {
+    const order = this.#halts.get(wholeFleet);
+    return order === "resumed" ? undefined : order;
+  }
+
   /** The strictest halt on any of the agents. */
   haltOf(agents: readonly string[]): Halt | undefined {
     const orders = agents.map((agent) => this.#halts.get(agent) ?? this.#halts.get(wholeFleet));
@@ -84,8 +93,12 @@ export class Governance {
   }
 
   #order(order: Halt | "resumed", agent: string | undefined): void {
-    if (agent === undefined) this.#halts.clear();
-    this.#halts.set(agent ?? wholeFleet, order);
+    const target = agent ?? wholeFleet;
+    // Only resuming lifts a stop.
+    const holds = (halt: Halt | "resumed" | undefined): boolean => order === "paused" && halt === "stopped";
+    const before = this.#halts.get(target) ?? this.#halts.get(wholeFleet);
+    for (const [name, halt] of agent === undefined ? this.#halts : []) if (!holds(halt)) this.#halts.delete(name);
+    if (!holds(before)) this.#halts.set(target, order);
   }
 
   #define(fleet: Fleet, directory: string): void {

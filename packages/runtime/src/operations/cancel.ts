@@ -1,4 +1,5 @@
 import { InputError } from "@qualm/core";
+import type { Journal } from "../journal.ts";
 import type { Runtime } from "../runtime.ts";
 
 /** Asks a run to stop and roll back. A host then has to be woken for it. */
@@ -7,4 +8,11 @@ export async function cancelRun(runtime: Runtime, id: string, by: string): Promi
     if (end) throw new InputError(`Run ${id} has already ended as ${end.status}. \`qualm undo ${id}\` takes it back.`);
     return stopping ? [] : [{ type: "run.cancel_requested", data: { by } }];
   });
+}
+
+/** The same for a run that may have ended or be stopping already, which is then left as it is. */
+export function requestCancel(run: Journal, by: string, reason?: string): Promise<void> {
+  return run.intervene(({ end, stopping }) =>
+    end || stopping ? [] : [{ type: "run.cancel_requested", data: { by, reason } }],
+  );
 }

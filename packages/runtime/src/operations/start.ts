@@ -4,6 +4,7 @@ import {
   type Budget,
   defaultGoalBudget,
   InputError,
+  type Json,
   type Model,
   type NewEvent,
   nameSchema,
@@ -32,6 +33,8 @@ export interface RunRequest {
   steps?: Step[];
   goal?: string;
   model?: Model;
+  /** Data from outside, as the result of the step `trigger`. */
+  payload?: Json;
   budget?: Budget;
   review?: boolean;
 }
@@ -45,8 +48,9 @@ export async function startRun(runtime: Runtime, request: RunRequest): Promise<s
 
 export function startEvent(runtime: Runtime, request: RunRequest): NewEvent<"run.started"> {
   const { settings } = runtime;
-  const { agent = defaultAgentName, name, host = settings.host, steps = [], goal, review } = request;
+  const { agent = defaultAgentName, name, steps = [], goal, payload, review } = request;
   const profile = runtime.view.governance.agent(agent);
+  const host = request.host ?? profile.host ?? settings.host;
   if (goal?.trim() === "") throw new InputError("The goal is empty.");
   const budget = tightest(profile.budget ?? {}, request.budget ?? {});
   return {
@@ -61,6 +65,7 @@ export function startEvent(runtime: Runtime, request: RunRequest): NewEvent<"run
         goal === undefined
           ? undefined
           : { text: goal, model: request.model ?? profile.model ?? modelFrom({}, settings.env) },
+      payload,
       budget: goal === undefined ? budget : { ...defaultGoalBudget, ...budget },
       review,
     },
@@ -71,11 +76,11 @@ export function workspaceFor(
   { settings, view }: Runtime,
   request: Pick<RunRequest, "agent" | "folder" | "workspace" | "host">,
 ): string {
-  const { agent = defaultAgentName, folder, workspace, host = settings.host } = request;
+  const { agent = defaultAgentName, folder, workspace } = request;
   if (!nameSchema.safeParse(agent).success) throw new InputError("An agent's name has 1 to 100 printable characters.");
-  const own = view.governance.agent(agent).workspace;
+  const { workspace: own, host = settings.host } = view.governance.agent(agent);
   const path = resolve(folder, workspace ?? own ?? ".");
-  if (host !== settings.host) return path;
+  if ((request.host ?? host) !== settings.host) return path;
   if (!statSync(path, { throwIfNoEntry: false })?.isDirectory())
     throw new InputError(`The workspace ${path} is not a folder.`);
   return realpathSync(path);

@@ -1,4 +1,5 @@
 import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
 import { serve } from "@qualm/worker";
 import type { Command } from "commander";
 import { wholeNumber } from "../arguments.ts";
@@ -6,12 +7,22 @@ import { withHost } from "../connect.ts";
 import { exitCodes } from "../exit-codes.ts";
 import { tell } from "../output.ts";
 
+interface WorkerOptions {
+  healthPort?: number;
+  webhookPort?: number;
+  webhookAddress: string;
+}
+
 export function addWorkerCommand(program: Command): void {
   program
     .command("worker")
-    .description("drive runs until stopped: for Temporal if that is set, and otherwise this machine's own")
+    .description(
+      "drive runs, schedules and triggers until stopped: for Temporal if that is set, and otherwise this machine's own",
+    )
     .option("--health-port <port>", "answer GET /healthz on loopback", wholeNumber)
-    .action(({ healthPort }: { healthPort?: number }) =>
+    .option("--webhook-port <port>", "answer POST /triggers/NAME", wholeNumber)
+    .option("--webhook-address <address>", "where webhooks are heard", "127.0.0.1")
+    .action(({ healthPort, webhookPort, webhookAddress }: WorkerOptions) =>
       withHost(async (runtime, host) => {
         const stop = new AbortController();
         const onSignal = (): void => {
@@ -21,6 +32,12 @@ export function addWorkerCommand(program: Command): void {
         };
         process.on("SIGINT", onSignal).on("SIGTERM", onSignal);
 
+        if (webhookPort !== undefined) {
+          const { serveWebhooks } = await import("@qualm/worker/fleet");
+          const server = await serveWebhooks(runtime, host, webhookPort, webhookAddress);
+          stop.signal.addEventListener("abort", () => server.close());
+          tell(`Webhooks at http://${webhookAddress}:${(server.address() as AddressInfo).port}/triggers/NAME`);
+        }
         const onReady = (): void => {
           if (healthPort !== undefined) serveHealth(healthPort, () => runtime.view.catchUp());
           tell(`Worker ready on ${runtime.settings.host}.`);
