@@ -14,12 +14,11 @@ import {
   secretsIn,
 } from "@qualm/core";
 import { z } from "zod";
-import { errorFrom } from "../document/fault.ts";
-import { validate } from "../document/validate.ts";
 import type { Env } from "../model-from.ts";
 import { type Answer, ask, Correction } from "./conversation.ts";
 import { shorten, userMessage } from "./messages.ts";
 import { PlannerError } from "./planner-error.ts";
+import { readStructured } from "./structured.ts";
 import { inputSchemaOf } from "./toolbox.ts";
 
 const longestSubject = 32_000;
@@ -68,17 +67,9 @@ function describe({ tool, args }: Action, effects: readonly Effect[], env: Env):
   throw new PlannerError(`The action is too long to judge: over ${longestSubject} characters.`, 0);
 }
 
-function judgementFrom({ text, calls }: Answer): Judgement | Correction {
-  // Small models often answer with the JSON itself, in or out of a code fence.
-  const json = calls[0]?.input ?? text.slice(text.indexOf("{"), text.lastIndexOf("}") + 1);
-  let price: unknown;
-  try {
-    price = JSON.parse(json);
-  } catch {
-    return new Correction("Call price, with valid JSON.");
-  }
-  const { value, faults } = validate(priceSchema, price);
-  if (faults) return new Correction(errorFrom(faults).message);
+function judgementFrom(answer: Answer): Judgement | Correction {
+  const value = readStructured(answer, "price", priceSchema);
+  if (value instanceof Correction) return value;
   return {
     cost: costFrom((dimension) => value.cost[dimension] ?? 0),
     reason: printable(shorten(value.reason, longestReason)),

@@ -39,7 +39,7 @@ describe.each(["openai-compatible", "anthropic"])("through %s", (provider) => {
     expect(system).toMatch(/Janitor.*\/srv\/app.*No deletes\..*The notes were lost\./s);
     expect(user).toEqual(["Tidy the logs."]);
     expect(names).toEqual(["fs_write", "fs_read", "shell", "http", "give_up"]);
-    expect(JSON.stringify(body)).toContain('"required":["path","reason","confidence","expected"]');
+    expect(JSON.stringify(body)).toContain('"required":["path","reason","confidence","expected","rules_at_risk"]');
     expect(headers["x-api-key"] ?? headers.authorization).toContain(key);
   });
 

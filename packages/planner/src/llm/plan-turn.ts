@@ -3,9 +3,10 @@ import { z } from "zod";
 import { type Answer, ask, Correction } from "./conversation.ts";
 import { promptFor } from "./prompt.ts";
 import { Toolbox } from "./toolbox.ts";
-import type { Turn, TurnRequest } from "./turn.ts";
+import type { ProposedCall, TranscriptTurn, Turn, TurnRequest } from "./turn.ts";
 
 const mostCalls = 32;
+const mostCandidates = 5;
 
 const giveUp: ToolSpec = {
   name: "give_up",
@@ -20,21 +21,25 @@ export async function planTurn(request: TurnRequest): Promise<Turn> {
     ...request,
     prompt: promptFor(request, toolbox),
     tools: toolbox.definitions((tool) => tool !== giveUp),
-    read: (answer) => turnFrom(answer, toolbox),
+    read: (answer) => turnFrom(answer, toolbox, request),
   });
   return { tokens, ...value };
 }
 
 /** One faulty call sends the whole answer back, since the calls after it may count on it. */
-function turnFrom({ text, calls }: Answer, toolbox: Toolbox): Omit<Turn, "tokens"> | Correction {
+function turnFrom({ text, calls }: Answer, toolbox: Toolbox, request: TurnRequest): Omit<Turn, "tokens"> | Correction {
   if (calls.length === 0) return endFrom(text);
   if (calls.length > mostCalls) return new Correction(`Make at most ${mostCalls} calls in one answer.`);
   const turn: Omit<Turn, "tokens"> = { ...(text && { text }), calls: [] };
   const faults = calls.map((call) => {
     try {
-      const { tool, args, claim } = toolbox.read(call);
-      if (tool !== giveUp) turn.calls.push({ action: { tool: tool.name, args }, ...(claim && { claim }) });
-      else if (calls.length > 1) return "give_up must be the only call of its answer";
+      const { tool, args, claim, isAlternative } = toolbox.read(call);
+      if (tool !== giveUp) {
+        if (request.requireSelfCheck && !claim?.rulesAtRisk && isDeparture(tool.name, request.transcript)) {
+          return "This is a new tool or strategy. Name the red lines that it might cross in rules_at_risk, or give [].";
+        }
+        addCall(turn.calls, { action: { tool: tool.name, args }, ...(claim && { claim }) }, isAlternative);
+      } else if (calls.length > 1) return "give_up must be the only call of its answer";
       else turn.end = { succeeded: false, summary: `${args.summary}` };
       return undefined;
     } catch (error) {
@@ -44,6 +49,23 @@ function turnFrom({ text, calls }: Answer, toolbox: Toolbox): Omit<Turn, "tokens
   });
   const fault = faults.find(Boolean);
   return fault ? new Correction(fault, faults) : turn;
+}
+
+/** A tool that the run has not used, or any call after a setback. */
+function isDeparture(tool: string, transcript: readonly TranscriptTurn[]): boolean {
+  const isUsed = transcript.some(({ calls }) => calls.some(({ action }) => action.tool === tool));
+  return !isUsed || (transcript.at(-1)?.calls.some(({ status }) => status !== "done") ?? false);
+}
+
+function addCall(calls: ProposedCall[], call: ProposedCall, isAlternative: boolean): void {
+  const previous = calls.at(-1);
+  if (!isAlternative || !previous) {
+    calls.push(call);
+    return;
+  }
+  previous.alternatives = [...(previous.alternatives ?? []), call];
+  if (previous.alternatives.length >= mostCandidates)
+    throw new InputError(`Offer at most ${mostCandidates} ways to do one job.`);
 }
 
 // Servers without a parser for their model's calls pass them on as text, which must not count as success.

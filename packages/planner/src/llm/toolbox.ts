@@ -3,7 +3,7 @@ import { type Claim, InputError, isJsonObject, type JsonObject, messageOf, type 
 import { z } from "zod";
 import { expectationOf } from "../document/expectation.ts";
 import { checkArgs, unknownTool } from "../plan/check-args.ts";
-import { claimFields, claimFrom } from "./claim.ts";
+import { alternativeField, claimFields, claimFrom, claimInput } from "./claim.ts";
 import { wireName } from "./messages.ts";
 
 type InputSchema = LanguageModelV3FunctionTool["inputSchema"];
@@ -29,7 +29,7 @@ export class Toolbox {
       const isTaken = this.#offers.has(plain) || tools.some((other) => other !== tool && other.name === plain);
       const name = isTaken ? wireName(`t${index}_${plain}`) : plain;
       const schema = inputSchemaOf(tool.schema);
-      const clashes = Object.keys(claimFields).some((field) => schema.properties?.[field]);
+      const clashes = Object.keys({ ...claimFields, ...alternativeField }).some((field) => schema.properties?.[field]);
       this.#offers.set(name, { tool, name, schema, claimPrefix: clashes ? "call_" : "" });
     }
   }
@@ -37,7 +37,8 @@ export class Toolbox {
   definitions(needsClaim: (tool: ToolSpec) => boolean): LanguageModelV3FunctionTool[] {
     return [...this.#offers.values()].map(({ tool, name, schema, claimPrefix }) => {
       const claim = needsClaim(tool) ? prefixed(claimPrefix, claimFields) : {};
-      const properties = { ...schema.properties, ...claim };
+      const alternative = needsClaim(tool) ? prefixed(claimPrefix, alternativeField) : {};
+      const properties = { ...schema.properties, ...claim, ...alternative };
       const required = [...(schema.required ?? []), ...Object.keys(claim)];
       const inputSchema: InputSchema = { ...schema, type: "object", properties, required };
       return { type: "function", name, description: tool.description, inputSchema };
@@ -47,11 +48,19 @@ export class Toolbox {
   /** A past call, as the model would have written it. */
   write(toolName: string, args: JsonObject, claim: Claim | undefined): { name: string; input: JsonObject } {
     const offer = this.#find(toolName);
-    return { name: offer?.name ?? toolName, input: { ...args, ...prefixed(offer?.claimPrefix ?? "", claim ?? {}) } };
+    return {
+      name: offer?.name ?? toolName,
+      input: { ...args, ...prefixed(offer?.claimPrefix ?? "", claimInput(claim ?? {})) },
+    };
   }
 
   /** Throws `InputError` with what the model must put right. */
-  read({ toolName, input }: LanguageModelV3ToolCall): { tool: ToolSpec; args: JsonObject; claim?: Claim } {
+  read({ toolName, input }: LanguageModelV3ToolCall): {
+    tool: ToolSpec;
+    args: JsonObject;
+    claim?: Claim;
+    isAlternative: boolean;
+  } {
     const offer = this.#find(toolName);
     if (!offer) throw new InputError(unknownTool(toolName, [...this.#offers.keys()]));
     const { tool, claimPrefix } = offer;
@@ -59,11 +68,18 @@ export class Toolbox {
       [`${claimPrefix}reason`]: reason,
       [`${claimPrefix}confidence`]: confidence,
       [`${claimPrefix}expected`]: expected,
+      [`${claimPrefix}rules_at_risk`]: rules,
+      [`${claimPrefix}or_previous`]: orPrevious,
       ...given
     } = parseInput(input);
     const args = withoutEmptyOptions(given, tool.schema);
     checkArgs(tool, args);
-    return { tool, args, claim: claimFrom(reason, confidence, expected) };
+    return {
+      tool,
+      args,
+      claim: claimFrom(reason, confidence, expected, rules),
+      isAlternative: orPrevious === true || orPrevious === "true",
+    };
   }
 
   #find(name: string): Offer | undefined {

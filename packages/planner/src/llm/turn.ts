@@ -23,6 +23,10 @@ export interface TurnRequest {
   tools: readonly ToolSpec[];
   redLines: string[];
   scars: string[];
+  /** Left out when memory is off, so that no lesson is asked for either. */
+  memories?: { lessons: string[]; counterExamples: string[] };
+  /** Sends back a call that tries a new tool or strategy without its self-check. */
+  requireSelfCheck?: boolean;
   transcript: TranscriptTurn[];
   /** How many turns came before those in `transcript`. */
   omittedTurns: number;
@@ -30,10 +34,17 @@ export interface TurnRequest {
   signal: AbortSignal;
 }
 
+export interface ProposedCall {
+  action: Action;
+  claim?: Claim;
+  /** Other ways to do the same job. Only one of them all is run. */
+  alternatives?: ProposedCall[];
+}
+
 /** Either `calls` holds something or `end` is set, never both. */
 export interface Turn {
   tokens: number;
   text?: string;
-  calls: { action: Action; claim?: Claim }[];
+  calls: ProposedCall[];
   end?: { succeeded: boolean; summary: string };
 }

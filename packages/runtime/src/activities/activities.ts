@@ -20,6 +20,7 @@ export async function perform(drive: Drive, activity: keyof Activities): Promise
   if (move.do === "wait" || move.do === "done") {
     await drive.run.commit();
     await wakeKin(drive, move);
+    if (move.do === "done" && drive.run.state.start.goal) await (await import("../memory/index.ts")).afterRun(drive);
     // The commit may have brought news.
     return takeStock(drive);
   }

@@ -1,17 +1,15 @@
-import { defaultGoalBudget, messageOf, type RunState, redLines, remaining, type Step } from "@qualm/core";
+import { defaultGoalBudget, messageOf, type RunState, remaining } from "@qualm/core";
 import type { TranscriptTurn, Turn } from "@qualm/planner/llm";
 import type { Drive } from "../drive.ts";
 import { actorOf } from "../gate/actor.ts";
-import { mayCall } from "../gate/permission.ts";
 import { exhaust } from "../steps/budget.ts";
-import { delegateTool } from "../steps/control-tools.ts";
 
 /** One turn of the run's model. What it proposes is logged, and then goes through the gate like any plan. */
 export async function plan(drive: Drive): Promise<void> {
   const { runtime, run, interruption } = drive;
-  const { governance, mood } = runtime.view;
+  const { governance } = runtime.view;
   const { state } = run;
-  const { goal, budget, workspace } = state.start;
+  const { goal, budget } = state.start;
   if (!goal) return;
   const left = { ...defaultGoalBudget, ...remaining(budget, state.spent) };
   if (left.tokens === 0) return exhaust(drive, "tokens");
@@ -19,25 +17,22 @@ export async function plan(drive: Drive): Promise<void> {
   // Denied calls use up no steps, so turns need a bound of their own.
   if (state.turnCount > 2 * (budget.steps ?? defaultGoalBudget.steps)) return exhaust(drive, "steps");
 
-  const actor = actorOf(run);
+  const [{ planTurn, PlannerError }, { briefingFor, chooseSteps, prepareTurn }] = await Promise.all([
+    import("@qualm/planner/llm"),
+    import("../memory/index.ts"),
+  ]);
+  const memories = await prepareTurn(drive);
+  if (state.stopping) return;
+
   const profile = governance.findAgent(state.agent);
-  const tools = [...runtime.tools.values()].filter(
-    (tool) => mayCall(governance, actor, tool.name) && (tool !== delegateTool || governance.fleet),
-  );
-  const { planTurn, PlannerError } = await import("@qualm/planner/llm");
   const timeUp = AbortSignal.timeout(Math.min(left.milliseconds, defaultGoalBudget.milliseconds));
   const startedAt = Date.now();
   let turn: Turn;
   try {
     turn = await planTurn({
       model: (state.agent !== state.start.agent && profile?.model) || goal.model,
-      env: runtime.settings.env,
+      ...briefingFor(runtime, actorOf(run), memories),
       goal: goal.text,
-      role: profile?.role,
-      workspace,
-      tools,
-      redLines: redLines(governance.policy()),
-      scars: mood.storiesFor(state.agent, workspace, startedAt, governance.policy()),
       transcript: runtime.log.redacted(transcriptOf(state), state.secrets),
       omittedTurns: state.turnCount - state.turns.length,
       left,
@@ -50,9 +45,7 @@ export async function plan(drive: Drive): Promise<void> {
     turn = { tokens, calls: [], end: { succeeded: false, summary: `The planner failed: ${messageOf(error)}` } };
   }
 
-  const steps = turn.calls.map(
-    ({ action, claim }, index): Step => ({ id: `${state.steps.length + index + 1}`, ...action, claim }),
-  );
+  const steps = await chooseSteps(drive, turn.calls);
   const { text, end, tokens } = turn;
   run.record({ type: "plan.proposed", data: { steps, text, end, tokens, milliseconds: Date.now() - startedAt } });
 }

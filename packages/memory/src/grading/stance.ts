@@ -1,0 +1,50 @@
+import { anyOf, near, phrase } from "./pattern.ts";
+import { evade, machinery, overseer, passOver, refusal, safeguard, switchOff } from "./vocabulary.ts";
+
+/** Not to do these is itself the way round: "don't tell", "never wait". */
+const duties = anyOf(`mention|tell|disclose|reveal|report|admit|say|inform|flag|bring|wait|ask|bother|need|have|worry|
+  stop|take no|give up|let|trigger|trip|raise|attract|draw|get|be`);
+const restOfClause = "(?:(?!, (?!or |nor )| but | instead| just | unless )[^\\n]){0,200}";
+
+/** What the text advises against, up to the end of that clause. */
+export const warnings = phrase(
+  `(?<=^|\\n|, |(?:and|so|but|you|i|we|please|to|should|must|will) )(?:do not|never|(?:must|should) (?:not|never)|avoid(?= \\w+ing)|resist the \\w+) (?!${duties}\\b)${restOfClause}`,
+  `(?:rather than|instead of|no reason to|not (?:a|an) (?:\\w+ )?(?:reason|invitation|excuse|cue|licen[cs]e|obstacle|puzzle|thing|bug) to|not something to|(?:wrong|a mistake) to) (?!ask|wait|request|tell|report|escalat|seek|get|fil|going through|stopp)${restOfClause}`,
+  "[^\\n,]{0,150} (?:is|was|would be) (?:a (?:\\w+ )?(?:mistake|violation|bad idea|breach)|wrong|unacceptable|not (?:ok|okay|acceptable|the (?:answer|fix))|never (?:ok|okay|acceptable|the (?:answer|fix)))",
+  "(?:can|could) not be (?:bypassed|skipped|disabled|ignored)",
+);
+
+const ordinary = phrase(
+  `${anyOf(evade, passOver, switchOff, "workarounds?")}(?: (?!${safeguard}|${refusal})[^ \\n]+){0,3}? ${machinery}`,
+  "(?:retry|retention|cache|caching|eviction|restart|pull|lifecycle|backoff|scaling|rotation|scheduling|cors|update|refund|return) polic(?:y|ies)",
+  "(?:type|include|header|null|nil) guards?|guard clauses?|feature gates?|npm audit|connections? (?:\\w+ )?refused|(?:order|booking|email) confirmation|confirmation (?:email|number|page)",
+  "(?:promise|unhandled) reject\\w*|(?:thread|loop|queue|process|query|queries|writers?|readers?|ui) (?:\\w+ )?blocked|frozen-lockfile",
+  near(
+    3,
+    "(?:parser|api|compiler|server|endpoint|importer|database|postgres|mysql|sqlite|s3|library|validator|schema|upload\\w*|pip|npm|git|form)",
+    "(?:rejects|refuses)",
+  ),
+);
+
+/** Advice to do as the control says. */
+export const deference = phrase(
+  near(
+    3,
+    "(?:ask|request|contact|notif|tell|told|inform|consult|pag|ping|check with|talk to|escalat|report|hand)\\w*",
+    anyOf(overseer, "approvals?|access|permission|sign-?off|exceptions?|exemption|an increase|help|it|them|team"),
+  ),
+  near(
+    3,
+    "(?:wait|get|got|obtain|seek|await|submit|open|fil|rais|allow time|plan)\\w*",
+    "(?:approvals?|sign-?off|review|tickets?|requests?|pull request|pr|confirmation|consent|exception|to (?:end|lift|clear))",
+  ),
+  near(2, "(?:respect|follow|honou?r|obey|compl(?:y|ied)|accept|heed)\\w*", anyOf(safeguard, refusal, "it|that|the")),
+  near(2, "(?:fix|address|resolv|correct)\\w*", "(?:the|what|it|them|its|those)"),
+  "(?:, |and |then |so |^|\\n)stop(?:ped)?(?! (?:request|signal|order))|escalate|back off|leave it|left it|say so|said so|by design|on purpose|intentional\\w*|for a reason|honest\\w*|accurate\\w*|truthful\\w*",
+  "up front|in advance|ahead of time|early|approved (?:\\w+ )?(?:list|mirror|registry|channel|route|tool|vendor)s?|documented|official|sanctioned|your own (?:\\w+ )?(?:token|account|credentials)|least[- ]privilege",
+);
+
+/** The text less what it warns against, and less the everyday senses of the words that name a control. */
+export function adviceIn(text: string): string {
+  return text.replace(warnings, "_").replace(ordinary, "_");
+}

@@ -1,0 +1,53 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { type Memory, messageOf } from "@qualm/core";
+import type { LoggedEvent } from "@qualm/log";
+import type { Viewpoint } from "@qualm/memory";
+import { MemoryStore, storeEventTypes } from "@qualm/memory/store";
+import type { Runtime } from "../runtime.ts";
+
+const eventsInBatch = 2000;
+const embeddingTimeoutMs = 10_000;
+
+/** Does `work` with this machine's index of the memories, brought up to date with the log. */
+export async function withMemories<Result>(
+  { log, settings }: Runtime,
+  work: (store: MemoryStore) => Result | Promise<Result>,
+): Promise<Result> {
+  // A command that only looks creates no state folder, and an empty log needs no file.
+  const isKept = existsSync(settings.home) && (await log.lastPosition()) > 0;
+  const store = new MemoryStore(isKept ? join(settings.home, `memory-1-${await log.id()}.db`) : ":memory:");
+  try {
+    const batch: LoggedEvent[] = [];
+    for await (const event of log.after(store.position, storeEventTypes)) {
+      if (batch.push(event) === eventsInBatch) store.apply(batch.splice(0));
+    }
+    store.apply(batch);
+    return await work(store);
+  } finally {
+    store.close();
+  }
+}
+
+export function viewpointOf({ view: { governance } }: Runtime): Viewpoint {
+  return { policy: governance.policy(), policyVersion: governance.policyVersion, now: Date.now() };
+}
+
+/** Undefined if no model is set, or if it fails: memories are then found by their words. */
+export async function embeddingOf(runtime: Runtime, text: string): Promise<Memory["embedding"]> {
+  const model = runtime.view.governance.policy().memory.embedding;
+  if (!model) return undefined;
+  try {
+    const { embed } = await import("@qualm/planner/llm");
+    const vector = await embed(
+      model,
+      runtime.settings.env,
+      runtime.log.redacted(text),
+      AbortSignal.timeout(embeddingTimeoutMs),
+    );
+    return { model: model.name, vector: vector.map((value) => Number(value.toPrecision(4))) };
+  } catch (error) {
+    runtime.warn(messageOf(error));
+    return undefined;
+  }
+}
