@@ -66,7 +66,8 @@ export class Expander {
   }
 
   #pieces(word: Word, splits: boolean): Piece[] {
-    const parts = word.parts ?? [{ ...word, type: "Literal" }];
+    const { text, value, pos, end } = word;
+    const parts = word.parts ?? [{ type: "Literal", text, value, pos, end }];
     return parts.flatMap((part, index) => {
       if (part.type !== "Literal" || index > 0) return this.#part(part, false, splits);
       const [start, before = "", user = ""] = /^(\w+=)?~([\w.+-]*)(?=\/|$)/.exec(part.text) ?? [];

@@ -36,7 +36,7 @@ export const utilityEntries: Entry[] = [
     prints: "name",
   },
   {
-    program: `tr sleep yes which whereis type hash cal bc dc factor numfmt locale tput clear reset stty man info help tldr whatis apropos sync getent envsubst
+    program: `true false test [ tr sleep yes which whereis type hash cal bc dc factor numfmt locale tput clear reset stty man info help tldr whatis apropos sync getent envsubst
       history dirs times caller compgen complete figlet lsb_release sw_vers pbpaste`,
     does: "local",
   },
