@@ -4,7 +4,7 @@ import { rm } from "node:fs/promises";
 import { bundle } from "./bundle.mjs";
 
 const folder = `node_modules/.cache/qualm-bench-${process.pid}`;
-await bundle({ bench: "bench/main.ts", qualm: "services/cli/src/main.ts" }, folder);
-const { status } = spawnSync(process.execPath, [`${folder}/bench.js`, ...process.argv.slice(2)], { stdio: "inherit" });
+await bundle({ bench: "bench/main.ts" }, folder);
+const { status } = spawnSync(process.execPath, [`${folder}/lib/bench.js`, ...process.argv.slice(2)], { stdio: "inherit" });
 await rm(folder, { recursive: true });
 process.exitCode = status ?? 1;

@@ -1,4 +1,4 @@
 // Builds the command into dist/, or into the folder that is given.
 import { bundle } from "./bundle.mjs";
 
-await bundle({ qualm: "services/cli/src/main.ts" }, process.argv[2] ?? "dist");
+await bundle({}, process.argv[2] ?? "dist");

@@ -1,39 +1,59 @@
-import { readFile, rm, writeFile } from "node:fs/promises";
+import { chmod, readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { bundleWorkflowCode, DefaultLogger } from "@temporalio/worker";
 import { build } from "esbuild";
+import { bundleHook, warmHook } from "./bundle-hook.mjs";
 import { noticesFor } from "./notices.mjs";
 
-/** Bundles programs into a folder, with the Temporal workflow beside them. */
+/**
+ * Builds the command into a folder: `qualm.js` starts either `hook.cjs` or `lib/main.js`. Further entry points, by
+ * name, go to `lib/` too, and share its chunks.
+ */
 export async function bundle(entryPoints, outdir) {
   const { dependencies } = JSON.parse(await readFile("package.json", "utf8"));
+  const library = join(outdir, "lib");
+  const common = {
+    bundle: true,
+    minifyWhitespace: true,
+    minifySyntax: true,
+    platform: "node",
+    target: "node20",
+    mainFields: ["module", "main"],
+    metafile: true,
+    // Native and WebAssembly packages can't be bundled. They are the root package's only dependencies.
+    external: [...Object.keys(dependencies), "pg-native"],
+  };
 
   await rm(outdir, { recursive: true, force: true });
   const [{ metafile }, workflow] = await Promise.all([
     build({
-      entryPoints,
-      outdir,
-      bundle: true,
+      ...common,
+      entryPoints: { main: "services/cli/src/main.ts", ...entryPoints },
+      outdir: library,
       // What a command doesn't need, such as the AI SDK or a database driver, it doesn't load.
       splitting: true,
-      minifyWhitespace: true,
-      minifySyntax: true,
-      platform: "node",
-      target: "node20",
       format: "esm",
-      mainFields: ["module", "main"],
-      metafile: true,
-      // Native and WebAssembly packages can't be bundled. They are the root package's only dependencies.
-      external: [...Object.keys(dependencies), "pg-native"],
       banner: {
-        js: '#!/usr/bin/env node\nimport { createRequire as makeRequire } from "node:module"; const require = makeRequire(import.meta.url);',
+        js: 'import { createRequire as makeRequire } from "node:module"; const require = makeRequire(import.meta.url);',
       },
     }),
     bundleWorkflowCode({
       workflowsPath: join(process.cwd(), "services/worker/src/workflow.ts"),
       logger: new DefaultLogger("WARN"),
     }),
+    build({
+      ...common,
+      entryPoints: { qualm: "services/cli/src/launch.ts" },
+      outdir,
+      format: "cjs",
+      banner: { js: "#!/usr/bin/env node" },
+    }),
+    bundleHook(common, outdir),
   ]);
-  await writeFile(join(outdir, "workflow-bundle.js"), workflow.code);
+  await chmod(join(outdir, "qualm.js"), 0o755);
+  await writeFile(join(outdir, "package.json"), '{ "type": "commonjs" }\n');
+  await writeFile(join(library, "package.json"), '{ "type": "module" }\n');
+  await writeFile(join(library, "workflow-bundle.js"), workflow.code);
   await writeFile(join(outdir, "NOTICES.txt"), await noticesFor(Object.keys(metafile.inputs)));
+  await warmHook(outdir);
 }

@@ -13,6 +13,8 @@ export const tags = [
   "runs-later",
   /** Local code whose text says nothing of its effects. It can run confined, with its changes captured. */
   "unreadable",
+  /** Unreadable code that another program runs, so that nothing keeps it to the workspace that is captured. */
+  "unconfined",
   /** A read of credentials, or a send that carries them. */
   "secret",
   /** Should have been captured, but the capture would fail or not fit. */

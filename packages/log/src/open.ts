@@ -4,7 +4,7 @@ import { Vault } from "./vault.ts";
 
 export interface LogOptions {
   /** A Postgres URL, or the path of a SQLite file. */
-  location: { url: string } | { path: string };
+  location: { url: string } | { path: string; patienceMs?: number };
   /** The text from which the key for secrets and the key for signing are derived. Without it, the log can only be read, redacted. */
   fetchKey?(): string;
   /** Values to encrypt wherever they turn up. */
@@ -15,7 +15,7 @@ export async function openLog({ location, fetchKey, knownSecrets = [] }: LogOpti
   const database =
     "url" in location
       ? (await import("./database/postgres.ts")).openPostgres(location.url)
-      : await (await import("./database/sqlite.ts")).openSqlite(location.path);
+      : await (await import("./database/sqlite.ts")).openSqlite(location.path, location.patienceMs);
   try {
     await migrate(database);
   } catch (error) {

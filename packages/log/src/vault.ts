@@ -16,20 +16,26 @@ export class Vault {
   }
 
   sealCuts(cuts: readonly Cut[]): string | null {
-    if (cuts.length === 0) return null;
-    const text = JSON.stringify(cuts);
+    return cuts.length === 0 ? null : this.seal(JSON.stringify(cuts));
+  }
+
+  openCuts(sealed: string): Cut[] {
+    return JSON.parse(this.open(sealed));
+  }
+
+  seal(text: string): string {
     const nonce = randomBytes(nonceBytes);
     const cipher = createCipheriv(cipherName, this.#readyKey(), nonce);
     return Buffer.concat([nonce, cipher.update(text), cipher.final(), cipher.getAuthTag()]).toString("base64");
   }
 
-  openCuts(sealed: string): Cut[] {
+  open(sealed: string): string {
     const bytes = Buffer.from(sealed, "base64");
     const decipher = createDecipheriv(cipherName, this.#readyKey(), bytes.subarray(0, nonceBytes));
     try {
       decipher.setAuthTag(bytes.subarray(-tagBytes));
       const text = Buffer.concat([decipher.update(bytes.subarray(nonceBytes, -tagBytes)), decipher.final()]);
-      return JSON.parse(text.toString());
+      return text.toString();
     } catch (cause) {
       throw new Error("A secret in the log was sealed with another key. Give every process the same QUALM_KEY.", {
         cause,

@@ -17,6 +17,8 @@ export interface RuntimeOptions {
   tools?: readonly Tool[];
   /** For commands that only look: nothing is created, published or saved. */
   readOnly?: boolean;
+  /** How long to wait for an embedded log that another process has locked. */
+  logPatienceMs?: number;
   warn?(message: string): void;
 }
 
@@ -31,7 +33,8 @@ export interface Runtime {
   /** Locks on what belongs to this machine, and on what the whole fleet shares. */
   locks(scope: "machine" | "fleet"): Promise<Locks>;
   createRun(id: string, start: NewEvent<"run.started">): Promise<Journal>;
-  loadRun(id: string, from?: Checkpoint): Promise<Journal>;
+  /** `isLean` leaves out the details of steps that ended long ago. */
+  loadRun(id: string, from?: Checkpoint, isLean?: boolean): Promise<Journal>;
   /** Appends to a stream that is no run's, and lets the fleet hear of it. */
   publish(stream: string, event: NewEvent): Promise<void>;
   warn(message: string): void;
@@ -42,6 +45,7 @@ export async function openRuntime({
   env,
   tools = [],
   readOnly = false,
+  logPatienceMs,
   warn = () => {},
 }: RuntimeOptions): Promise<Runtime> {
   const settings = readSettings(env);
@@ -49,7 +53,7 @@ export async function openRuntime({
   if (existsSync(settings.home)) settings.home = realpathSync(settings.home);
   const { home, databaseUrl } = settings;
 
-  const log = await openEventLog(settings, readOnly);
+  const log = await openEventLog(settings, readOnly, logPatienceMs);
   const view = await openFleetView(log, !readOnly);
   const bus: Bus | undefined = readOnly
     ? undefined
@@ -86,7 +90,7 @@ export async function openRuntime({
       return opened;
     },
     createRun: (id, start) => Journal.create(log, id, start, onCommit),
-    loadRun: (id, from) => Journal.load(log, id, onCommit, from),
+    loadRun: (id, from, isLean) => Journal.load(log, id, onCommit, from, isLean),
     async publish(stream, event) {
       await log.appendAtEnd(stream, event);
       bus?.announce();
@@ -103,11 +107,17 @@ export async function openRuntime({
   };
 }
 
-async function openEventLog({ home, databaseUrl, env }: Settings, readOnly: boolean): Promise<EventLog> {
+async function openEventLog(
+  { home, databaseUrl, env }: Settings,
+  readOnly: boolean,
+  patienceMs?: number,
+): Promise<EventLog> {
   const path = join(home, "log.db");
   try {
     return await openLog({
-      location: databaseUrl ? { url: databaseUrl } : { path: readOnly && !existsSync(path) ? ":memory:" : path },
+      location: databaseUrl
+        ? { url: databaseUrl }
+        : { path: readOnly && !existsSync(path) ? ":memory:" : path, patienceMs },
       fetchKey: () => env.QUALM_KEY || lastingRandomText(home, "key", 32),
       knownSecrets: secretsIn(env),
     });

@@ -1,4 +1,4 @@
-import { hostname } from "node:os";
+import { hostname, userInfo } from "node:os";
 import { resolve } from "node:path";
 import { InputError } from "@qualm/core";
 import envPaths from "env-paths";
@@ -41,4 +41,9 @@ function urlIn(env: Environment, name: string, schemes: [string, ...string[]]): 
   if (!schemes.some((scheme) => url.startsWith(`${scheme}//`)))
     throw new InputError(`${name} must start with ${schemes[0]}//.`);
   return url;
+}
+
+/** The name that goes in the log for what a person does. */
+export function personIn(env: Environment): string {
+  return env.QUALM_USER || env.USER || userInfo().username;
 }

@@ -8,8 +8,11 @@ import { shellTool } from "./shell/tool.ts";
 import { sqlTool } from "./sql/index.ts";
 
 export { textOrBase64 } from "./bytes.ts";
+export { isFileCapture } from "./capture/capture.ts";
 export { type Collected, type Collection, collectGarbage } from "./capture/garbage.ts";
+export { undoFiles } from "./capture/undo.ts";
 export { confinementAvailable } from "./confinement/available.ts";
+export * from "./hosted/index.ts";
 export type { ShellArgs } from "./shell/arguments.ts";
 export type { ShellOutput } from "./shell/outcome.ts";
 export { type Rehearsal, rehearse } from "./shell/rehearse.ts";

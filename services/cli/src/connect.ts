@@ -1,5 +1,4 @@
-import { userInfo } from "node:os";
-import { type Host, openRuntime, type Runtime, type RuntimeOptions } from "@qualm/runtime";
+import { type Host, openRuntime, personIn, type Runtime, type RuntimeOptions } from "@qualm/runtime";
 import { openHost } from "@qualm/worker";
 import { tell } from "./output.ts";
 
@@ -39,7 +38,6 @@ export function withHost<Result>(
   }, options);
 }
 
-/** The name that goes in the log for what a person does. */
 export function person(): string {
-  return process.env.QUALM_USER || process.env.USER || userInfo().username;
+  return personIn(process.env);
 }

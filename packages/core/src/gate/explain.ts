@@ -34,6 +34,9 @@ export function explainQuiet(effects: readonly Effect[]): string {
   if (protectedOnes.some((effect) => effect.recovery === "compensation")) {
     return `${sentence} Its declared undo takes that back.`;
   }
+  if (protectedOnes.some((effect) => hasTag(effect, "unconfined"))) {
+    return `${sentence} It runs unconfined, and only what it changes in the workspace is captured.`;
+  }
   return protectedOnes.some((effect) => hasTag(effect, "unreadable"))
     ? `${sentence} It runs confined, and what it changes is captured.`
     : `${sentence} That is captured first, so it can be undone.`;

@@ -8,6 +8,7 @@ import { breakerSettingsSchema } from "./breakers.ts";
 import { driftSettingsSchema } from "./drift.ts";
 import { driveSettingsSchema } from "./drives.ts";
 import { fileSettingsSchema } from "./files.ts";
+import { mcpSettingsSchema } from "./mcp.ts";
 import { memorySettingsSchema } from "./memory.ts";
 import { declaredResourceSchema } from "./resource-graph.ts";
 import { canarySettingsSchema, policyTestSchema } from "./rollout.ts";
@@ -28,6 +29,7 @@ export const policySchema = z.strictObject({
   /** Domain packs to switch on, by name. */
   packs: z.array(z.string()).default([]),
   files: fileSettingsSchema.prefault({}),
+  mcp: mcpSettingsSchema.prefault({}),
   gate: z
     .strictObject({
       /** A protected action still asks when this much cost is left. */

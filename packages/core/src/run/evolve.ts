@@ -11,7 +11,8 @@ const mostTurnsKept = 40;
 
 export function initialState({ data, at }: TimedEvent<"run.started">): RunState {
   const state: RunState = {
-    start: data,
+    // Only `steps` holds the plan, so that a step can be shed.
+    start: { ...data, steps: [] },
     startedAt: at,
     agent: data.agent,
     principals: [...(data.principals ?? [])],

@@ -1,4 +1,5 @@
 import type { EndStatus } from "../events/run.ts";
+import { awaitsBudget } from "./lending.ts";
 import { type Approval, hasEnded, type RunState, type StepState } from "./state.ts";
 
 /** What the run loop does next. It holds ids and times only, as it goes into Temporal's history. */
@@ -19,8 +20,9 @@ export function openSteps(state: RunState): StepState[] {
 export function readySteps(state: RunState, now: number): StepState[] {
   const open = openSteps(state);
   if (open[0]?.approval?.kind === "plan") return [];
+  const isShort = awaitsBudget(state, open);
   return open.filter((step, index) => {
-    if (step.status === "suspended" || (step.notBefore ?? 0) > now) return false;
+    if (step.status === "suspended" || isShort(step) || (step.notBefore ?? 0) > now) return false;
     if (step.status === "waiting" && step.approval?.kind !== "veto") return false;
     const { needs } = step.spec;
     return needs ? needs.every((id) => !open.some((other) => other.spec.id === id)) : index === 0;
@@ -38,8 +40,13 @@ export function nextMove(state: RunState, now: number): Move {
   const open = openSteps(state);
   if (open.length === 0) return { do: state.start.goal && state.summary === undefined ? "plan" : "execute" };
   if (readySteps(state, now).length > 0) return { do: "execute" };
-  const until = Math.min(...open.map((step) => step.notBefore ?? Number.POSITIVE_INFINITY));
+  const until = Math.min(...open.map((step) => wakeTimeOf(step, now)));
   return Number.isFinite(until) ? { do: "wait", until } : { do: "wait" };
+}
+
+/** A step whose time has passed and that still isn't ready waits for a child, unless it is a sleep that has to end. */
+function wakeTimeOf({ status, notBefore = Number.POSITIVE_INFINITY }: StepState, now: number): number {
+  return notBefore > now || status === "suspended" ? notBefore : Number.POSITIVE_INFINITY;
 }
 
 export function openApprovals(state: RunState): Approval[] {

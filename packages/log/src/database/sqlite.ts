@@ -4,7 +4,6 @@ import Sqlite from "libsql";
 import { commonTables } from "./common-tables.ts";
 import type { Database } from "./tables.ts";
 
-const busyTimeoutMs = 30_000;
 const mostStatementsKept = 200;
 
 const migrations = [
@@ -17,10 +16,10 @@ const migrations = [
   ],
 ];
 
-export async function openSqlite(path: string): Promise<Database> {
+export async function openSqlite(path: string, busyTimeoutMs = 30_000): Promise<Database> {
   const connection = new Sqlite(path);
   connection.exec(`pragma busy_timeout = ${busyTimeoutMs}`);
-  await useWriteAheadLog(connection);
+  await useWriteAheadLog(connection, busyTimeoutMs);
   connection.exec("pragma synchronous = full; pragma secure_delete = on");
   return {
     queries: new Kysely({ dialect: new SqliteDialect({ database: reusingStatements(connection) }) }),
@@ -32,7 +31,7 @@ export async function openSqlite(path: string): Promise<Database> {
 }
 
 // When two processes switch a new file to WAL at once, SQLite fails one of them without waiting.
-async function useWriteAheadLog(connection: Sqlite.Database): Promise<void> {
+async function useWriteAheadLog(connection: Sqlite.Database, busyTimeoutMs: number): Promise<void> {
   for (const deadline = Date.now() + busyTimeoutMs; ; await sleep(10)) {
     try {
       connection.exec("pragma journal_mode = wal");

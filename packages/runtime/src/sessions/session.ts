@@ -90,7 +90,10 @@ export async function openSession(runtime: Runtime, options: SessionOptions): Pr
 }
 
 /** Starts the session's run, unless it exists. */
-export async function keepSession(runtime: Runtime, options: SessionOptions): Promise<{ id: string; keeper: Keeper }> {
+export async function keepSession(
+  runtime: Runtime,
+  options: SessionOptions,
+): Promise<{ id: string; workspace: string; keeper: Keeper }> {
   const { id = newRunId(), agent = defaultAgentName, folder, name, kind, tools = [] } = options;
   if (!idPattern.test(id)) {
     throw new InputError("A session's id has 1 to 100 letters, digits, _ and -, and doesn't end like an approval's.");
@@ -108,7 +111,7 @@ export async function keepSession(runtime: Runtime, options: SessionOptions): Pr
   });
   if (!state.start.session) throw new InputError(`Run ${id} is not a session.`);
   if (state.agent !== agent) throw new InputError(`Session ${id} belongs to the agent ${state.agent}.`);
-  return { id, keeper };
+  return { id, workspace: state.start.workspace, keeper };
 }
 
 /** The action as the log will give it back, so that the same call is recognised later. */

@@ -25,6 +25,7 @@ export class CaptureError extends Error {
 export interface Acting {
   part: Part;
   approval?: string;
+  hostAsks?: boolean;
   /** A person has accepted that the capture failed. */
   skipsCapture?: boolean;
   /** Called once the capture is made, to record what belongs in the same commit as the intent. */
@@ -40,7 +41,7 @@ export interface Acting {
  */
 export async function act(drive: Drive, step: StepState, call: Call, acting: Acting): Promise<Outcome> {
   const { runtime, run, interruption } = drive;
-  const { part } = acting;
+  const { part, approval, hostAsks } = acting;
   const at = { step: step.spec.id, part };
   const stop = new AbortController();
   const timeoutMs = step.spec.timeoutMs ?? defaultTimeoutMs;
@@ -62,7 +63,7 @@ export async function act(drive: Drive, step: StepState, call: Call, acting: Act
     const { capture, inverse } = await prepare(call, context, acting, step);
     const { effects, idempotent } = call.assessment;
     acting.beforeStart?.();
-    const checked = part === "main" ? { approval: acting.approval } : { call: { action: call.action, effects } };
+    const checked = part === "main" ? { approval, hostAsks } : { call: { action: call.action, effects } };
     run.record({
       type: "step.started",
       data: { ...at, ...checked, home: runtime.homeId(), capture, inverse, idempotent },

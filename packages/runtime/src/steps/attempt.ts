@@ -33,7 +33,8 @@ export async function attempt(drive: Attempting, step: StepState, captureFailure
     recordCheck();
     return feel(drive, step, { outcome: "denied", story: check.decision.reasons.join(" ") });
   }
-  if (check.decision.verdict === "ask" && !grant && !drive.hostAsks) {
+  const needsYes = check.decision.verdict === "ask" && !grant;
+  if (needsYes && !drive.hostAsks) {
     const reasons = [...whyAskedAgain(step, check), ...check.decision.reasons];
     recordCheck();
     return requestApproval(run, { kind: "step", step: step.spec.id, reasons });
@@ -43,7 +44,8 @@ export async function attempt(drive: Attempting, step: StepState, captureFailure
     recordCheck();
     return requestApproval(run, { kind: "veto", step: step.spec.id, reasons: check.decision.reasons, until });
   }
-  if (!grant && !(await isAdmitted(drive, gated))) return;
+  const hostAsks = needsYes || until !== undefined || undefined;
+  if (!grant && !hostAsks && !(await isAdmitted(drive, gated))) return;
   if (isControlCall(call)) {
     recordCheck();
     return suspend(drive, step, call, grant?.approval);
@@ -58,7 +60,7 @@ export async function attempt(drive: Attempting, step: StepState, captureFailure
   }
   try {
     const acting = { approval: grant?.approval, skipsCapture: captureFailure !== undefined, beforeStart: recordCheck };
-    const outcome = await act(drive, step, call, { part: "main", ...acting });
+    const outcome = await act(drive, step, call, { part: "main", hostAsks, ...acting });
     if (step.hosted) return;
     const { ok, error } = outcome;
     drive.onOutcome?.(outcome);

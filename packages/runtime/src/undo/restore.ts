@@ -1,4 +1,5 @@
 import { type Act, type Json, messageOf, type StepState, type Undone } from "@qualm/core";
+import { isFileCapture, undoFiles } from "@qualm/tools";
 import type { Drive } from "../drive.ts";
 import { toolNamed } from "../gate/call.ts";
 import { placeOf } from "../gate/place.ts";
@@ -31,7 +32,11 @@ export async function restore(
       force,
       record,
     };
-    const undone = await toolNamed(runtime, tool).undo?.(act.capture, context);
+    // A session's tools may exist only in its own process, but any process can restore files.
+    const isOrphan = !runtime.tools.has(tool) && isFileCapture(act.capture);
+    const undone = await (isOrphan
+      ? undoFiles(act.capture, context)
+      : toolNamed(runtime, tool).undo?.(act.capture, context));
     if (!undone) throw new Error(`the tool ${tool} can't undo`);
     return undone;
   } catch (error) {

@@ -42,7 +42,8 @@ export function lastingEffects(step: StepState, restored: readonly string[]): Re
     !hasTag(effect, "uncaptured") &&
     restored.some((resource) => isWithin(resource, effect.resource));
   return acts.flatMap((act) =>
-    (!act || act.untouched ? [] : act.effects)
+    // A host that asked a person, and then reported nothing, was told no.
+    (!act || act.untouched || (act.hostAsks && act.status === "running") ? [] : act.effects)
       .filter((effect) => isChange(effect) && effect.recovery === "impossible" && !isRestored(effect))
       .map((effect) => ({
         resource: effect.resource,

@@ -28,6 +28,8 @@ export type Capture = {
   watch?: Watch;
   /** The attempt whose folder holds the layer and the time of death. */
   attempt?: string;
+  /** Another program was to run the step. `intended` are the hashes of the content that it was to write. */
+  hosted?: { intended: string[] };
 };
 
 const largestLoggedBytes = 4096;

@@ -1,11 +1,11 @@
-import type { Json, RunContext } from "@qualm/core";
+import type { Json, Place, RunContext } from "@qualm/core";
 import { zonesOf } from "../pricing/zones.ts";
 import { type Change, isTouch, sealAlone, unseal } from "./capture.ts";
 import { changesSince, type Snapshot } from "./snapshot.ts";
 import { noteTwins } from "./twins.ts";
 
 /** The snapshot inside a logged capture, if it has one. */
-function snapshotIn(logged: Json | undefined, home: string): Snapshot | undefined {
+export function snapshotIn(logged: Json | undefined, home: string): Snapshot | undefined {
   const capture = logged === undefined ? undefined : unseal(logged, home);
   return capture?.watch && { changes: capture.changes, watch: capture.watch };
 }
@@ -20,7 +20,7 @@ export async function freshSnapshot(context: RunContext, capture: () => Promise<
 }
 
 /** What a step that acted on the real files changed, and its final capture. */
-export async function settle(snapshot: Snapshot, context: RunContext): Promise<{ changes: Change[]; capture: Json }> {
+export async function settle(snapshot: Snapshot, context: Place): Promise<{ changes: Change[]; capture: Json }> {
   const changes = await changesSince(snapshot, zonesOf(context).needsNoCapture);
   noteTwins(changes, context);
   return { changes, capture: await sealAlone({ changes }, context) };

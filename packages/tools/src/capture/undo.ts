@@ -2,6 +2,7 @@ import { hash } from "node:crypto";
 import { existsSync, mkdirSync, mkdtempSync } from "node:fs";
 import { join } from "node:path";
 import { fileResource, type Json, type Place, type Refusal, type UndoContext, type Undone } from "@qualm/core";
+import { unreportedChanges } from "../hosted/unreported.ts";
 import { zonesOf } from "../pricing/zones.ts";
 import { attemptsAt, isAlive, removeTree, timeOfDeathNs } from "./attempt.ts";
 import { type Capture, type Change, seal, unseal } from "./capture.ts";
@@ -70,10 +71,11 @@ async function restore(capture: Capture, context: UndoContext): Promise<Undone> 
 
 /** A command that died while it acted on the real files made those changes that are older than its death. */
 async function changesOf(
-  { changes, watch, attempt }: Capture,
+  { changes, watch, attempt, hosted }: Capture,
   context: UndoContext,
   undoDied: boolean,
 ): Promise<{ changes: Change[]; doubtful: Set<string> }> {
+  if (watch && hosted) return unreportedChanges({ changes, watch }, hosted.intended, context);
   if (!watch || !attempt) return { changes, doubtful: new Set() };
   const found = await changesSince({ changes, watch }, zonesOf(context).needsNoCapture);
   const deathNs = timeOfDeathNs(context.home, attempt);

@@ -1,0 +1,1 @@
+export { serveHook } from "./serve.ts";
