@@ -1,5 +1,5 @@
-export { packNames } from "./catalogue/catalogue.ts";
-export { type CatalogueEntry, catalogueEntrySchema } from "./catalogue/schema.ts";
+export { catalogueEntrySchema, type Entry as CatalogueEntry } from "./catalogue/entry.ts";
+export { packNames } from "./catalogue/packs.ts";
 export { type FileEffectOptions, type FileVerb, fileEffect } from "./files/file-effect.ts";
 export { runsLater } from "./files/sensitive-paths.ts";
 export * from "./http/index.ts";

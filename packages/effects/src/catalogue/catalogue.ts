@@ -1,37 +1,59 @@
 import type { Policy } from "@qualm/core";
-import type { Arguments } from "../shell/arguments.ts";
-import type { Call } from "../shell/call.ts";
-import { development } from "./entries/development.ts";
-import { files } from "./entries/files.ts";
-import { git } from "./entries/git.ts";
-import { payments } from "./entries/payments.ts";
-import { platforms } from "./entries/platforms.ts";
-import { services } from "./entries/services.ts";
-import { system } from "./entries/system.ts";
-import { type CatalogueEntry, catalogueEntrySchema } from "./schema.ts";
+import { cloudEntries } from "./entries/clouds.ts";
+import { containerEntries } from "./entries/containers.ts";
+import { databaseEntries } from "./entries/databases.ts";
+import { developmentEntries } from "./entries/development.ts";
+import { forgeEntries } from "./entries/forges.ts";
+import { gitEntries } from "./entries/git.ts";
+import { infrastructureEntries } from "./entries/infrastructure.ts";
+import { kubernetesEntries } from "./entries/kubernetes.ts";
+import { migrationEntries } from "./entries/migrations.ts";
+import { packageEntries } from "./entries/packages.ts";
+import { systemEntries } from "./entries/system.ts";
+import { utilityEntries } from "./entries/utilities.ts";
+import { catalogueEntrySchema, type Entry } from "./entry.ts";
+import { packs } from "./packs.ts";
 
-/** Logic for a program that data can't describe. It returns true if the entry's rules are not needed. */
-export type Handler = (call: Call, parsed: Arguments) => boolean;
-export type Entry = CatalogueEntry & { handler?: Handler };
+type Index = ReadonlyMap<string, readonly Entry[]>;
 
-const packs: Record<string, Entry[]> = { payments };
-export const packNames: readonly string[] = Object.keys(packs);
-export const builtInEntries = (): Entry[] => [...files, ...system, ...git, ...development, ...platforms, ...services];
+let builtIn: Index | undefined;
+const byPolicy = new WeakMap<Policy, Index>();
 
-const indexes = new WeakMap<Policy, Map<string, Entry[]>>();
+export const allBuiltInEntries: readonly Entry[] = [
+  ...utilityEntries,
+  ...systemEntries,
+  ...gitEntries,
+  ...forgeEntries,
+  ...developmentEntries,
+  ...packageEntries,
+  ...containerEntries,
+  ...kubernetesEntries,
+  ...infrastructureEntries,
+  ...cloudEntries,
+  ...databaseEntries,
+  ...migrationEntries,
+];
 
-function indexOf(policy: Policy): Map<string, Entry[]> {
-  const own = policy.commands.map((entry) => catalogueEntrySchema.parse(entry));
-  const index = new Map<string, Entry[]>();
-  for (const entry of [...own, ...policy.packs.flatMap((name) => packs[name] ?? []), ...builtInEntries()]) {
-    for (const name of entry.names.split(/\s+/)) index.set(name, [...(index.get(name) ?? []), entry]);
-  }
-  indexes.set(policy, index);
-  return index;
+export function builtInEntries(program: string): readonly Entry[] {
+  builtIn ??= indexOf(allBuiltInEntries);
+  return builtIn.get(program) ?? [];
 }
 
-/** The policy's own entries come first. A version in the name, as in `python3.12`, is ignored. */
-export function entriesFor(program: string, policy: Policy): Entry[] {
-  const index = indexes.get(policy) ?? indexOf(policy);
-  return index.get(program) ?? index.get(program.replace(/-?[\d.]+$|(?<=^mkfs)\..*/, "")) ?? [];
+/** The policy's own entries and those of its packs. They come before the built-in ones. */
+export function ownEntries(policy: Policy, program: string): readonly Entry[] {
+  let index = byPolicy.get(policy);
+  if (!index) {
+    const written = policy.commands.map((entry) => catalogueEntrySchema.parse(entry));
+    index = indexOf([...written, ...policy.packs.flatMap((name) => packs[name] ?? [])]);
+    byPolicy.set(policy, index);
+  }
+  return index.get(program) ?? [];
+}
+
+function indexOf(entries: readonly Entry[]): Index {
+  const index = new Map<string, Entry[]>();
+  for (const entry of entries) {
+    for (const name of entry.program.trim().split(/\s+/)) index.set(name, [...(index.get(name) ?? []), entry]);
+  }
+  return index;
 }

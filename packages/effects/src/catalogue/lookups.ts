@@ -1,72 +1,112 @@
 import { parseEnv } from "node:util";
-import { parse } from "yaml";
-import { z } from "zod";
-import { type Arguments, flagValue } from "../shell/arguments.ts";
+import { fileResource } from "@qualm/core";
+import { flagValue } from "../shell/arguments.ts";
 import type { Call } from "../shell/call.ts";
 import { databaseResource } from "../sql/index.ts";
+import type { Match } from "./match.ts";
 
-/** A settings file's text. Only the value taken from it is pinned, since such files change for other reasons. */
-function settings(call: Call, path: string): string {
+/** A local file's text. Unlike a script's it is not pinned: only what is resolved from it matters. */
+function settingsIn(call: Call, path: string): string {
   const resolved = call.state.host ? undefined : call.resolve(path);
   return (resolved && call.session.disk.read(resolved)) || "";
 }
 
-const kubeconfigSchema = z.object({
-  "current-context": z.string().optional(),
-  contexts: z.array(z.object({ name: z.string(), context: z.object({ namespace: z.string().optional() }) })).nullish(),
-});
-let lastKubeconfig: { text: string; config?: z.infer<typeof kubeconfigSchema> } | undefined;
-
-function kubeconfig(call: Call, parsed: Arguments): z.infer<typeof kubeconfigSchema> | undefined {
-  const path = flagValue(parsed, "--kubeconfig") ?? call.variable("KUBECONFIG")?.split(":")[0];
-  const text = settings(call, path || `${call.variable("HOME")}/.kube/config`);
-  if (lastKubeconfig?.text !== text) {
-    lastKubeconfig = { text, config: kubeconfigSchema.safeParse(parse(text, { logLevel: "silent" })).data };
-  }
-  return lastKubeconfig.config;
+function kubeconfig({ call, parsed }: Match): string {
+  const paths =
+    flagValue(parsed, "--kubeconfig") ?? call.variable("KUBECONFIG") ?? `${call.variable("HOME")}/.kube/config`;
+  return paths
+    .split(":")
+    .map((path) => settingsIn(call, path))
+    .join("\n");
 }
 
-const kinds: Record<string, string> = {
+function kubeContext(match: Match): string | undefined {
+  const chosen = flagValue(match.parsed, "--context --kube-context") ?? match.call.session.chosenContext;
+  return chosen ?? /"?current-context"?: *["']?([^\s"',]+)/.exec(kubeconfig(match))?.[1];
+}
+
+function kubeNamespace(match: Match): string | undefined {
+  const context = kubeContext(match);
+  const isChosen = (item: string): boolean =>
+    /\bcontext:/.test(item) && /\bname: *["']?([^\s"']+)/.exec(item)?.[1] === context;
+  const item = kubeconfig(match)
+    .split(/^ *- |^(?=\w)/m)
+    .find(isChosen);
+  return /\bnamespace: *["']?([^\s"']+)/.exec(item ?? "")?.[1];
+}
+
+const kubeKinds: Record<string, string> = {
   deploy: "deployment",
-  ns: "namespace",
-  po: "pod",
-  svc: "service",
   sts: "statefulset",
   ds: "daemonset",
+  svc: "service",
+  po: "pod",
+  ns: "namespace",
   cm: "configmap",
+  no: "node",
+  pvc: "persistentvolumeclaim",
+  pv: "persistentvolume",
 };
 
-/** The database that an ORM would use: from the environment, or else from `.env`. */
-export function databaseUrl(call: Call): string | undefined {
-  return call.variable("DATABASE_URL") ?? (parseEnv(settings(call, ".env")) as Record<string, string>).DATABASE_URL;
+/** `deploy web` and `deployments.apps/web` are one object. Several names stand for their whole kind. */
+function kubeObject({ parsed, taken }: Match): string {
+  const [kind = "", ...names] = parsed.operands
+    .slice(taken)
+    .filter((word) => !word.includes("="))
+    .flatMap((word) => word.split("/"));
+  const plain = kind.toLowerCase().replace(/\..*/, "");
+  return [kubeKinds[plain] ?? plain.replace(/(?<!s)s$/, ""), ...(names.length === 1 ? names : [])].join("/");
 }
 
-export const lookups: Record<string, (call: Call, parsed: Arguments) => string | undefined> = {
-  "@kube-context": (call, parsed) => kubeconfig(call, parsed)?.["current-context"],
-  "@kube-namespace": (call, parsed) => {
-    const config = kubeconfig(call, parsed);
-    const name = flagValue(parsed, "--context --kube-context") ?? config?.["current-context"];
-    return config?.contexts?.find((each) => each.name === name)?.context.namespace;
-  },
-  "@kube-object": (_, { operands }) => {
-    const words = operands
-      .slice(/^(set|rollout)$/.test(operands[0] ?? "") ? 2 : 1)
-      .filter((word) => !word.includes("="));
-    const [kind, name] = words.join("/").split("/");
-    const singular = kind?.replace(/\..*|(?<!s|^n|^d|^st)s$/g, "");
-    return singular && [kinds[singular] ?? singular, ...(name ? [name] : [])].join("/");
-  },
-  "@git-remote": (call, { operands }) => {
-    const name = operands[1] ?? "origin";
-    const section = settings(call, ".git/config").split(`[remote "${name}"]`)[1];
-    return (/url\s*=\s*(\S+)/.exec(section ?? "")?.[1] ?? name)
-      .replace(/^(\w+:\/\/)?([^/]*@)?|\.git$/g, "")
-      .replace(":", "/");
-  },
-  "@database": (call) => {
-    const url = databaseUrl(call);
-    return url?.includes("://") ? databaseResource(url) : undefined;
-  },
-  "@terraform-workspace": (call) => settings(call, ".terraform/environment").trim(),
-  "@folder": (call) => call.state.cwd.slice(1),
+/** The database that an ORM would find: in the environment, or in the `.env` files that it loads. */
+function database({ call, parsed }: Match): string | undefined {
+  const inFiles = (): string | undefined =>
+    [".env.local", ".env", "prisma/.env"]
+      .map((file) => (parseEnv(settingsIn(call, file)) as Record<string, string>).DATABASE_URL)
+      .find(Boolean);
+  const url = flagValue(parsed, "--url -url --database-url -database") ?? call.variable("DATABASE_URL") ?? inFiles();
+  if (!url) return undefined;
+  return /^(file|sqlite3?):/.test(url)
+    ? fileResource(call.session.place.workspace)
+    : databaseResource(url.replace(/^jdbc:/, ""));
+}
+
+/** The address of the git remote that a command names, or of origin, without credentials. */
+function gitRemote({ call, parsed, taken }: Match): string {
+  const name = parsed.operands[taken] ?? "origin";
+  const config = settingsIn(call, `${flagValue(parsed, "-C") ?? "."}/.git/config`);
+  const section = config.split(/^\[/m).find((part) => part.startsWith(`remote "${name}"]`));
+  const url = /^\s*pushurl *= *(.+)/m.exec(section ?? "")?.[1] ?? /^\s*url *= *(.+)/m.exec(section ?? "")?.[1] ?? name;
+  return url
+    .replace(/^[\w+]+:\/\/|^\/+/, "")
+    .replace(/^[^/@]*@/, "")
+    .replace(":", "/")
+    .replace(/\.git$/, "");
+}
+
+/** The branch that a push goes to. */
+function gitBranch({ call, parsed, taken }: Match): string | undefined {
+  const [, refspec = "HEAD", ...others] = parsed.operands.slice(taken);
+  if (others.length > 0 || ["--all", "--mirror", "--tags"].some((flag) => parsed.flags.has(flag))) return undefined;
+  const target = refspec.replace(/^\+|^.*:/, "").replace("refs/heads/", "");
+  return target === "HEAD"
+    ? /refs\/heads\/(.+)/.exec(settingsIn(call, `${flagValue(parsed, "-C") ?? "."}/.git/HEAD`))?.[1]
+    : target;
+}
+
+/** What `<@name>` stands for in a template: targets that only the machine's present settings can tell. */
+export const lookups: Record<string, (match: Match) => string | undefined> = {
+  kubeContext,
+  kubeNamespace,
+  kubeObject,
+  database,
+  gitRemote,
+  gitBranch,
+  databaseUrl: ({ call }) => call.args.filter((word) => word.includes("://")).map(databaseResource)[0],
+  gitSettings: ({ call }) => `${call.variable("HOME")}/.gitconfig`,
+  program: ({ call }) => call.program,
+  folder: ({ call }) => call.state.cwd.slice(1),
+  dockerContext: ({ call }) =>
+    /"currentContext": *"([^"]+)/.exec(settingsIn(call, `${call.variable("HOME")}/.docker/config.json`))?.[1],
+  terraformWorkspace: ({ call }) => settingsIn(call, ".terraform/environment").trim(),
 };

@@ -1,46 +1,90 @@
-import type { Arguments } from "../shell/arguments.ts";
-import { matcher } from "../shell/pattern.ts";
+import { type Arguments, hasFlag, parseArguments, wordSet } from "../shell/arguments.ts";
+import type { Call } from "../shell/call.ts";
+import type { Entry, Rule } from "./entry.ts";
 
-type Test = (parsed: Arguments) => boolean;
-const compiled = new Map<string, Test>();
-const mostCompiled = 5000;
-
-function anyOf(token: string): (word: string) => boolean {
-  const alternatives = token.split("|");
-  const patterns = alternatives.filter((each) => each.includes("*")).map(matcher);
-  return (word) => alternatives.includes(word) || patterns.some((test) => test(word));
+export interface Match {
+  call: Call;
+  /** The rule over its entry's defaults. */
+  rule: Rule;
+  parsed: Arguments;
+  /** How many operands the rule's `on` took. */
+  taken: number;
+  isDryRun: boolean;
 }
 
-/** Whether a flag is given and not switched off, as in `--dry-run=none`. */
-export function isOn({ flags }: Arguments, flag: string): boolean {
-  const value = flags.get(flag)?.at(-1);
-  return value !== undefined && !/^(false|none|no|0)$|[\uF8F0\uF8F1]/i.test(value);
+interface Compiled {
+  valued: ReadonlySet<string>;
+  rules: { rule: Rule; on?: RegExp; matching?: RegExp }[];
 }
 
-function compile(when: string): Test {
-  const tokens = when.split(" ");
-  const flags = tokens.filter((token) => /^!?-/.test(token));
-  const words = tokens
-    .filter((token) => !flags.includes(token))
-    .map((token) => (token === "**" ? undefined : anyOf(token)));
-  const matchFrom = (operands: string[], word: number, at: number): boolean => {
-    if (word === words.length) return true;
-    const test = words[word];
-    if (test) return at < operands.length && test(operands[at] ?? "") && matchFrom(operands, word + 1, at + 1);
-    return operands.some((_, next) => next >= at && matchFrom(operands, word + 1, next));
-  };
-  const holds = (parsed: Arguments, token: string): boolean =>
-    token
-      .replace("!", "")
-      .split("|")
-      .some((flag) => isOn(parsed, flag)) !== token.startsWith("!");
-  return (parsed) => matchFrom(parsed.operands, 0, 0) && flags.every((token) => holds(parsed, token));
+const compiledEntries = new WeakMap<Entry, Compiled>();
+/** Stands between operands, none of which can hold it. */
+const separator = "\0";
+
+export function matchEntry(call: Call, entry: Entry): Match | undefined {
+  const { valued, rules } = compile(entry);
+  const parsed = parseArguments(call.args, valued);
+  const operands = parsed.operands
+    .slice(0, 12)
+    .map((operand) => operand.slice(0, 200) + separator)
+    .join("");
+  for (const { rule, on, matching } of rules) {
+    const matched = on ? on.exec(operands)?.[0] : "";
+    if (matched === undefined || (rule.with && !hasFlag(parsed, rule.with))) continue;
+    if (matching && !matching.test(call.args.join(" "))) continue;
+    const taken = matched.split(separator).length - 1;
+    if (!passesOn(rule.does)) return { call, rule, parsed, taken, isDryRun: isDryRun(parsed, entry) };
+    // The flags of a command that is passed on are not this program's.
+    const end = parsed.positions[taken] ?? call.args.length;
+    return {
+      call,
+      rule,
+      parsed: { ...parsed, flags: parseArguments(call.args.slice(0, end), valued).flags },
+      taken,
+      isDryRun: false,
+    };
+  }
+  return undefined;
 }
 
-export function matches(when: string | undefined, parsed: Arguments): boolean {
-  if (!when) return true;
-  if (compiled.size >= mostCompiled) compiled.clear();
-  const test = compiled.get(when) ?? compile(when);
-  compiled.set(when, test);
-  return test(parsed);
+/** A flag counts only as a word of its own, or in a cluster if it is one letter; and not if it is switched off. */
+function isDryRun({ flags }: Arguments, { dryRun }: Entry): boolean {
+  const isOn = (value: string | undefined): boolean => value !== undefined && !/^(false|none|no|0)$/i.test(value);
+  return dryRun?.split(" ").some((flag) => isOn(flags.get(flag)?.at(-1))) ?? false;
+}
+
+function compile(entry: Entry): Compiled {
+  let compiled = compiledEntries.get(entry);
+  if (!compiled) {
+    const { rules = [], program: _names, valued = "", dryRun: _flags, ...defaults } = entry;
+    compiled = {
+      valued: wordSet(valued),
+      rules: [...rules, ...(defaults.does ? [{}] : [])].map((rule: Rule) => ({
+        rule: { ...defaults, ...rule },
+        on: rule.on === undefined ? undefined : patternOf(rule.on),
+        matching: rule.matching === undefined ? undefined : new RegExp(rule.matching, "is"),
+      })),
+    };
+    compiledEntries.set(entry, compiled);
+  }
+  return compiled;
+}
+
+function patternOf(on: string): RegExp {
+  const words = on
+    .trim()
+    .split(/ +/)
+    .map((word) => {
+      if (word === "**") return `(?:[^${separator}]*${separator})*?`;
+      const choices = word
+        .replace(/\s/g, "")
+        .replace(/[.+?^${}()[\]\\]/g, "\\$&")
+        .replaceAll("*", `[^${separator}]*`);
+      return `(?:${choices})${separator}`;
+    });
+  return new RegExp(`^${words.join("")}`, "i");
+}
+
+export function passesOn(does: Rule["does"]): does is "run" | "tool" | "shell" {
+  return does === "run" || does === "tool" || does === "shell";
 }

@@ -1,46 +1,50 @@
-import { type Effect, hasTag, isChange, type Place } from "@qualm/core";
-import { resolvePath } from "../files/resolve-path.ts";
+import { type Effect, hasTag, isChange, type Place, pathOf } from "@qualm/core";
 import type { ShellAnalysis } from "./analysis.ts";
+import { gap, hasGap } from "./gaps.ts";
 import { LimitPassed } from "./limits.ts";
 import { Session } from "./session.ts";
-import { assign, type State } from "./state.ts";
+import type { State } from "./state.ts";
 import { Walker } from "./walker.ts";
 
-/** What a command would do under `bash -c`. It reads local files, but executes nothing and contacts nothing. */
+/** What `bash -c command` would do. It reads local files, and executes and contacts nothing. */
 export async function analyseShell(
   command: string,
   place: Place,
-  options: { cwd?: string; env?: Record<string, string> } = {},
+  { cwd = place.workspace, env }: { cwd?: string; env?: Record<string, string> } = {},
 ): Promise<ShellAnalysis> {
-  const session = new Session(place, (own) => new Walker(own));
-  const cwd = options.cwd ? resolvePath(options.cwd, place.workspace, true) : place.workspace;
-  let state: State = { cwd, inherited: place.env, variables: new Map(), functions: new Map(), parameters: ["bash"] };
-  for (const [name, value] of Object.entries(options.env ?? {})) state = assign(state, name, { value, exported: true });
+  const session = new Session(place, (each) => new Walker(each));
+  const variables = new Map(Object.entries(env ?? {}).map(([name, value]) => [name, { value, exported: true }]));
+  const state: State = { cwd, inherited: place.env, variables, functions: new Map(), parameters: ["bash"] };
   try {
-    if (state.variables.has("BASH_ENV")) session.interpreter.script('. "$BASH_ENV"', state);
-    session.interpreter.script(command, state);
+    // A command that spelled a gap itself could pass for something narrower than it is.
+    session.interpreter.script(hasGap(command) ? command.replace(/[\uF8F2-\uF8F4]/g, gap.anything) : command, state);
   } catch (error) {
     if (!(error instanceof LimitPassed || error instanceof RangeError)) throw error;
-    const note = error instanceof LimitPassed ? error.message : "is too large or too deeply nested to be read";
+    const note = error instanceof LimitPassed ? error.message : "nests too deeply to be read";
     session.effects.push({ verb: "unknown", resource: "shell:bash", recovery: "impossible", note });
   }
   await Promise.all(session.pending);
 
-  const servesItself = session.hasJobs && session.effects.some((effect) => hasTag(effect, "unreadable"));
-  const found = session.effects.filter((effect) => !(servesItself && session.loopbackRequests.has(effect)));
-  const effects = [...new Map(found.map((effect) => [identityOf(effect), effect])).values()];
-  const [only, ...others] = found.filter((effect) => isChange(effect) && !effect.resource.startsWith("file:"));
-  const inverse = only && others.length === 0 ? session.inverses.get(only) : undefined;
+  // Confined code has a loopback of its own, so requests to a server that it starts reach nothing else.
+  const hasOwnServer = session.jobs.length > 0 && session.effects.some((effect) => hasTag(effect, "unreadable"));
+  const found = session.effects.filter((effect) => !hasOwnServer || !session.loopbackRequests.has(effect));
+  const effects = distinct(found);
+  const [only, ...others] = effects.filter((effect) => isChange(effect) && !pathOf(effect.resource));
   return {
     effects,
     pins: session.pins,
-    needsNetwork: session.needsNetwork || (session.loopbackRequests.size > 0 && !servesItself),
+    needsNetwork: session.needsNetwork || (!hasOwnServer && session.loopbackRequests.size > 0),
     needsProcesses: session.needsProcesses,
     caches: [...session.caches],
-    ...(inverse && { inverse }),
+    inverse: only && others.length === 0 ? session.inverses.get(only) : undefined,
   };
 }
 
-function identityOf({ verb, resource, recovery, tags, note }: Effect): string {
-  return [verb, resource, recovery, tags, note].join("\n");
+function distinct(effects: Effect[]): Effect[] {
+  const byKey = new Map<string, Effect>();
+  for (const effect of effects) {
+    const key = `${effect.verb} ${effect.resource} ${effect.recovery} ${effect.tags} ${JSON.stringify(effect.harm)}`;
+    if (!byKey.has(key)) byKey.set(key, effect);
+  }
+  return [...byKey.values()];
 }

@@ -1,63 +1,71 @@
 import { isWithin } from "@qualm/core";
-import { applyEntry } from "../catalogue/apply.ts";
-import { entriesFor } from "../catalogue/catalogue.ts";
+import { applyEntries } from "../catalogue/apply.ts";
+import { builtInEntries, ownEntries } from "../catalogue/catalogue.ts";
 import type { Call } from "./call.ts";
-import { hasGap } from "./gaps.ts";
-import { runExecutable } from "./programs/shells.ts";
-import { assign } from "./state.ts";
+import { hasGap, isOpen } from "./gaps.ts";
+import { handlerOf } from "./programs/handlers.ts";
+import { runFile } from "./programs/shells.ts";
 
-const installed = /^(\/usr(\/local)?|\/opt\/homebrew|\/snap)?\/s?bin\/[^/]+$/;
-/** Local files that only start the well-known program of their name. */
-const launcher = /(\.bin|env\/bin|vendor\/bin)\/[^/]+$|\/(gradlew|mvnw|manage\.py|artisan|bin\/(rails|rake|console))$/;
-const commandVariables = /^(GIT_(SSH(_COMMAND)?|EXTERNAL_DIFF|PAGER|(SEQUENCE_)?EDITOR|ASKPASS)|PAGER|EDITOR|VISUAL)$/;
-const codeVariables =
-  /^(LD_(PRELOAD|AUDIT)|DYLD_INSERT_LIBRARIES|BASH_ENV|BASH_FUNC_.*|GIT_(CONFIG_(KEY_\d+|PARAMETERS)|EXEC_PATH))$/;
+const installedFolder =
+  /^\/(usr|bin|sbin|opt|snap|nix)\/|\/(node_modules\/\.bin|\.?venv\/bin|env\/bin|vendor\/bin|\.local\/bin)\//;
+/** With any of these set, a known program may run code that its name doesn't show. */
+const codeVariables = [
+  "LD_PRELOAD",
+  "LD_AUDIT",
+  "DYLD_INSERT_LIBRARIES",
+  "BASH_ENV",
+  "GIT_SSH_COMMAND",
+  "GIT_EXTERNAL_DIFF",
+];
 
-/** Finds out which program a call names, and has it analysed. */
+/** Works out what one run of a program does: by the user's entries, a handler or the catalogue, in that order. */
 export function runProgram(call: Call): void {
-  if (hasGap(call.program)) {
+  const { name, state } = call;
+  if (isOpen(name) || hasGap(call.program)) {
     call.unknown("runs a program whose name is known only when it runs");
     return;
   }
-  followVariables(call);
-  const path = call.name.includes("/") ? call.name : shadowing(call);
-  if (path !== undefined && !installed.test(path)) {
-    if (!launcher.test(path) && runExecutable(call, path)) return;
-    const resolved = call.resolve(path, false);
-    if (resolved && (isWithin(resolved, call.session.place.workspace) || resolved.startsWith("/tmp/"))) {
-      call.source(path);
-      call.unreadable();
-      if (launcher.test(path)) applyCatalogue(call);
-      return;
-    }
+  if (codeVariables.some((variable) => state.variables.get(variable)?.value)) call.unreadable();
+  if (applyEntries(call, ownEntries(call.session.place.policy, call.program))) return;
+
+  const file = name.includes("/") ? name : shadowOnPath(call);
+  if (file !== undefined && !installedFolder.test(call.resolve(file, false) ?? file)) {
+    // A project's own launcher for a known tool, such as ./gradlew or bin/rails, is priced as that tool too.
+    if (!state.host && applyEntries(call, builtInEntries(`./${call.program}`))) return;
+    runFile(call, file);
+  } else if (!runKnown(call)) {
+    const isProjects =
+      file === undefined
+        ? state.isInProject || isInstalledInProject(call)
+        : isWithin(call.resolve(file, false) ?? "", call.session.place.workspace);
+    if (isProjects) call.unreadable();
+    else
+      call.unknown(`runs ${call.shown}, which is not in Qualm's catalogue`, "The policy's `commands` can describe it.");
   }
-  if (applyCatalogue(call)) return;
-  const isQuestion = call.args.length === 1 && /^--(version|help)$/.test(call.args[0] ?? "");
-  if (isQuestion || call.kindOf(`node_modules/.bin/${call.name}`)) call.unreadable();
-  else
-    call.unknown(
-      `runs ${call.shown}, which Qualm doesn't know`,
-      "A person can describe it under `commands` in the policy.",
-    );
 }
 
-function applyCatalogue(call: Call): boolean {
-  return entriesFor(call.program, call.session.place.policy).some((entry) => applyEntry(entry, call));
+/** False if nothing is known of the program. */
+export function runKnown(call: Call): boolean {
+  const family = call.program.replace(/^(python|pip|ruby|perl|php|gcc|g\+\+|clang)-?[\d.]+$|^(mkfs|fsck)\..*/, "$1$2");
+  const entries = builtInEntries(family);
+  const handler = handlerOf(family);
+  const [first] = call.args;
+  const asksForHelp = call.args.length === 1 && (first === "--help" || first === "--version");
+  if (asksForHelp && (handler || entries.length > 0)) return true;
+  if (applyEntries(call, entries)) return true;
+  if (handler) handler(call);
+  else if (entries.length > 0) call.unknown(`runs ${call.shown}, a use of ${call.program} that Qualm doesn't know`);
+  return Boolean(handler) || entries.length > 0;
 }
 
-/** The file that a folder newly put on `PATH` holds under the program's name. */
-function shadowing(call: Call): string | undefined {
-  const usual = call.session.place.env.PATH?.split(":") ?? [];
-  const folders = call.state.variables.get("PATH")?.value?.split(":") ?? [];
-  const added = folders.filter((folder) => !usual.includes(folder));
-  return added.map((folder) => `${folder || "."}/${call.name}`).find((path) => call.kindOf(path) === "file");
+/** The file that a name finds in a folder that the command itself has put on the PATH. */
+function shadowOnPath(call: Call): string | undefined {
+  const path = call.state.variables.get("PATH")?.value;
+  const inherited = call.state.inherited.PATH?.split(":") ?? [];
+  const added = path?.split(":").filter((folder) => !inherited.includes(folder)) ?? [];
+  return added.map((folder) => `${folder || "."}/${call.name}`).find((file) => call.kindOf(file) === "file");
 }
 
-/** Variables that the command sets, and that make a program run further code. */
-function followVariables(call: Call): void {
-  for (const [name, { value, exported }] of call.state.variables) {
-    if (!value || !exported) continue;
-    if (codeVariables.test(name)) call.unknown(`sets ${name}, which makes programs run other code`);
-    if (commandVariables.test(name)) call.in(".").shell(value, { ...assign(call.state, name, { value: undefined }) });
-  }
+function isInstalledInProject(call: Call): boolean {
+  return ["node_modules/.bin", ".venv/bin", "venv/bin"].some((folder) => call.kindOf(`${folder}/${call.name}`));
 }

@@ -4,6 +4,10 @@ import { gap } from "./gaps.ts";
 
 const loopback = /(?<![\w.-])(localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1\])(?![\w.-])/gi;
 
+export function isLoopback(host: string): boolean {
+  return host.replace(loopback, "") === "";
+}
+
 function addressOf(resource: string): string {
   return resource
     .replace(/^[\w+.-]+:\/\/([^/@]*@)?/, "")

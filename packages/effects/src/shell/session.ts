@@ -39,8 +39,8 @@ export class Session {
   newNames = 0;
   needsNetwork = false;
   needsProcesses = false;
-  /** Some command was put in the background. */
-  hasJobs = false;
+  /** The command lines that were put in the background. */
+  readonly jobs: string[] = [];
   #steps = 0;
   #depth = 0;
   #pipes = 0;

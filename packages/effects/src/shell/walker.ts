@@ -65,7 +65,7 @@ export class Walker implements Interpreter {
     switch (node.type) {
       case "Statement": {
         if (!node.background) return this.walk(node.command, [state], stdin);
-        this.#session.hasJobs = true;
+        this.#session.jobs.push(JSON.stringify(node.command));
         return either(state, this.walk(node.command, [state], stdin).output);
       }
       case "Script":

@@ -1,43 +1,105 @@
-import { git as handler } from "../../shell/programs/git.ts";
-import type { Entry } from "../catalogue.ts";
+import type { Entry } from "../entry.ts";
+import { anyOf } from "./any-of.ts";
 
-const rewrite = {
-  does: "delete",
-  harm: { data: 0.9 },
-  note: "overwrites or deletes history on <remote>",
-  alternative: "Push to a new branch instead.",
-} as const;
+const remote = "git://<@gitRemote>/<@gitBranch>";
 
-export const git: Entry[] = [
+export const gitEntries: Entry[] = [
   {
-    names: "git",
-    valued: "-C -c -m -b -B --git-dir --work-tree --output --exec",
-    dryRun: "--dry-run -n",
-    reaches: "network",
-    handler,
-    resource: "git://<remote>",
-    values: { remote: "@git-remote" },
+    program: "git:",
+    valued:
+      "-m --message -F -b -B -c -C -o --output --depth --branch --origin --format --pretty --author -e --exclude --file -x --exec",
     rules: [
-      { when: "ls-remote", does: "read" },
-      { ...rewrite, when: "push --force|-f|--force-with-lease|--mirror|--delete|-d|--prune", tags: ["forced"] },
-      { ...rewrite, when: "push ** +*|:*", tags: ["forced"] },
-      { when: "push", does: "send", note: "publishes commits to <remote>" },
+      { on: "push", with: "-n --dry-run", does: "read", resource: remote },
+      {
+        on: "push",
+        matching: " (-\\w*[fd]\\w*|--force|--mirror|--delete|--prune|[+:]\\S+)( |$)",
+        does: "delete",
+        resource: remote,
+        harm: { data: 0.9 },
+        tags: ["forced"],
+        note: "rewrites or deletes <@gitBranch|=branches> on <@gitRemote>, dropping commits that others may have pushed",
+        alternative: "Push to a new branch, or use --force-with-lease.",
+      },
+      {
+        on: "push",
+        with: "--force-with-lease",
+        does: "modify",
+        resource: remote,
+        harm: { data: 0.6 },
+        tags: ["forced"],
+        note: "rewrites <@gitBranch|=branches> on <@gitRemote>",
+      },
+      {
+        on: "push",
+        does: "send",
+        resource: remote,
+        harm: { messages: 0.3, exposure: 0.2 },
+        edits: ".git",
+        note: "publishes commits to <@gitBranch|=branches> on <@gitRemote>",
+      },
+      { on: "send-email", does: "send", resource: "mailto://<--to|=anyone>" },
+      { on: "ls-remote", does: "read", resource: "git://<@gitRemote>" },
+      { on: "fetch", does: "read", resource: "git://<@gitRemote>", edits: ".git" },
+      { on: "remote update|prune|show", does: "read", resource: "git://<@gitRemote>", edits: ".git" },
+      { on: "pull", does: "read", resource: "git://<@gitRemote>", edits: "." },
+      { on: "clone", does: "read", resource: "git://<@gitRemote>", edits: "<2|=.>" },
+      { on: "submodule foreach", does: "shell" },
+      { on: "submodule|lfs update|add|sync|pull|fetch", does: "read", resource: "git://<@gitRemote>", edits: "." },
+      { on: "bisect run", does: "build" },
+      { on: "rebase", with: "-x --exec", does: "build" },
+      { on: "filter-branch|filter-repo", does: "build" },
+
+      { on: "config", matching: "--(get|list|show)|^config (-l|get|list)\\b|^config( --\\w+)* \\S+$", does: "local" },
+      { on: "config", with: "--global --system", does: "local", edits: "<@gitSettings>" },
+      {
+        on: "config user.*|color.*|init.*|pull.*|push.*|branch.*|advice.*|core.autocrlf|core.filemode|commit.gpgsign",
+        does: "local",
+        edits: ".git",
+      },
+      { on: "config", does: "local", edits: ".git/config" },
+      {
+        matching:
+          "^(branch|tag|remote|reflog)( (-[avrl]+|-n\\d*|--(list|all|verbose|show-current|contains|merged|no-merged|sort|format|points-at)\\S*( [^-]\\S*)?))*$",
+        does: "local",
+      },
+      { on: "stash|worktree|reflog|remote|submodule|notes|lfs list|show|status|get-url|ls-files", does: "local" },
+      {
+        on: anyOf(`status log diff show blame annotate shortlog whatchanged grep describe rev-parse rev-list ls-files ls-tree cat-file show-ref show-branch
+          for-each-ref merge-base name-rev cherry range-diff diff-tree diff-index diff-files count-objects check-ignore check-attr fsck verify-* version help var archive`),
+        does: "local",
+        writes: "<-o --output>",
+      },
+      { on: "clean|rm|mv|add", with: "-n --dry-run", does: "local" },
+      { on: "init", does: "local", edits: "<1|=.>" },
+      { on: "worktree add", does: "local", edits: ".git <1>" },
+      { on: "worktree remove", does: "local", edits: ".git", deletes: "<1>" },
+      { on: "clean", does: "local", edits: ".", note: "deletes the files that git doesn't track" },
+      {
+        on: "reset",
+        with: "--hard --merge --keep",
+        does: "local",
+        edits: ".",
+        note: "throws away uncommitted changes",
+      },
+      {
+        on: anyOf(
+          "add commit branch tag remote reset reflog gc prune repack notes update-ref update-index symbolic-ref hash-object write-tree commit-tree worktree",
+        ),
+        does: "local",
+        edits: ".git",
+      },
+      {
+        on: anyOf(
+          "checkout switch restore stash merge rebase cherry-pick revert am apply rm mv bisect format-patch bundle sparse-checkout submodule read-tree lfs",
+        ),
+        does: "local",
+        edits: ".",
+      },
     ],
   },
   {
-    names: "gh glab",
-    valued: "-R --repo -X --method -b --body -t --title",
-    reaches: "network",
-    resource: "forge://<repository>/<1>",
-    values: { repository: "-R --repo current" },
-    rules: [
-      { when: "api !-X|--method|-f|-F|--field|--raw-field|--input", does: "read" },
-      { when: "status|search", does: "read" },
-      { when: "* list|view|status|diff|checks|watch", does: "read" },
-      { when: "pr checkout", does: "install" },
-      { when: "repo delete", does: "delete", resource: "/<3>", harm: { data: 1 }, tags: ["catastrophic"] },
-      { when: "* delete", does: "delete", resource: "/<3>" },
-      { when: "*", does: "send" },
-    ],
+    program: "pre-commit lint-staged lefthook",
+    rules: [{ on: "install", does: "local", edits: ".git/hooks" }],
+    does: "build",
   },
 ];

@@ -1,87 +1,100 @@
 import { posix } from "node:path";
-import { hasTag } from "@qualm/core";
-import { httpEffects, isLoopbackHost } from "../../http/index.ts";
-import { type Arguments, flagValue, hasFlag, valuesOfFlags } from "../arguments.ts";
+import { hasTag, isChange } from "@qualm/core";
+import { httpEffects } from "../../http/index.ts";
+import { flagValue, hasFlag, parseArguments, valuesOfFlags, wordSet } from "../arguments.ts";
 import type { Call } from "../call.ts";
-import { fillGaps, gap, isOpen } from "../gaps.ts";
-import { addRemote } from "../remote.ts";
+import { fillGaps, gap, hasGap } from "../gaps.ts";
+import { addRemote, isLoopback } from "../remote.ts";
+import type { Handlers } from "./handlers.ts";
 import { contentOf } from "./printing.ts";
 
-function request(call: Call, method: string, address: string, sent: string[], lines: string[]): void {
-  const url = fillGaps(/^\w+:\/\//.test(address) ? address : `http://${address.replace(/^:/, "localhost:")}`, "0");
-  if (isOpen(address.replace(/^\w+:\/\//, "").split("/")[0] ?? "") || isOpen(method)) {
+function request(call: Call, method: string, address: string, headerLines: string[], sent: string[]): void {
+  const written = /^[a-z][\w+.-]*:\/\//i.test(address) ? address : `http://${address.replace(/^:/, "localhost:")}`;
+  const url = fillGaps(written.replace(/(?<=\/\/[^/:]+:)[\uF8F0-\uF8F4]+/, "1"), "_");
+  if (url.startsWith("file://")) return call.touch(method === "GET" ? "read" : "modify", url.slice("file://".length));
+  if (hasGap(method) || hasGap(written.split("/")[2]?.replace(/:.*/, "") ?? ""))
     call.unknown(`contacts an address that is known only when it runs (${call.shown})`);
-  }
-  const headers = Object.fromEntries(lines.map((line) => [line.split(":")[0], line.replace(/^[^:]*:\s*/, "")]));
-  const leaked = [address, ...sent, ...lines.filter((line) => !/^[\w-]*(auth|token|key)/i.test(line))].filter((text) =>
-    text.includes(gap.secret),
+  const headers = Object.fromEntries(
+    headerLines.map((line) => [line.replace(/:.*/s, ""), line.replace(/^[^:]*:\s*/, "")]),
   );
-  const isLocal = !call.state.host && !call.state.isGuess && isLoopbackHost(URL.parse(url)?.hostname ?? "");
+  const body = sent.length > 0 ? fillGaps(sent.join("&"), "_") : undefined;
+  const isLocal = !call.state.host && isLoopback(URL.parse(url)?.hostname ?? "elsewhere");
   if (!isLocal) call.needs("needsNetwork");
-  for (const effect of httpEffects(
-    { method: method.toUpperCase(), url, headers, body: sent.join("&") },
-    call.session.place,
-  )) {
-    const added = addRemote(call, effect, leaked);
+  // A credential in a header is how a client logs in. Anywhere else, or read from a file on the spot, it is being sent.
+  const leaving = [
+    address,
+    ...sent,
+    ...headerLines.filter((line) => !/^(authorization|x-[\w-]*(key|token)|private-token|cookie):/i.test(line)),
+  ];
+  for (const effect of httpEffects({ method, url, headers, body }, call.session.place)) {
+    const added = addRemote(call, effect, leaving);
     if (isLocal && !hasTag(added, "governance")) call.session.loopbackRequests.add(added);
+    if (call.state.host && isChange(added)) added.note = `${added.note}, from ${call.state.host}`;
   }
   call.output = gap.anything;
 }
 
-/** A value such as `@file` or `name=@file` stands for the file's text. */
-function withFile(call: Call, value: string): string {
-  const path = /^(?:[\w-]*=?)[@<]([^;]+)/.exec(value)?.[1];
-  return path === undefined ? value : contentOf(call, path);
-}
+const curlData = "-d --data --data-binary --data-ascii --data-urlencode --json -F --form";
+const curlValued = `${curlData} --data-raw --form-string -X --request -H --header -o --output -u --user -T --upload-file -A --user-agent
+  -e --referer -b --cookie -c --cookie-jar -m --max-time --connect-timeout --retry --retry-delay --retry-max-time -w --write-out -x --proxy
+  --cacert --cert -E --key -K --config --url -D --dump-header --output-dir -r --range --resolve --unix-socket --limit-rate -C --proto --max-redirs --oauth2-bearer`;
 
-export function curl(call: Call, parsed: Arguments): boolean {
-  if (hasFlag(parsed, "-K --config --unix-socket --next -Q --connect-to")) return false;
-  const data = valuesOfFlags(parsed, "-d --data --data-raw --data-binary --data-urlencode --json -F --form").map(
-    (value) => withFile(call, value),
-  );
+function curl(call: Call): void {
+  const parsed = parseArguments(call.args, wordSet(curlValued));
+  if (hasFlag(parsed, "-K --config --next")) call.unknown(`takes its requests from elsewhere (${call.shown})`);
+  const withFiles = (value: string): string =>
+    value.replace(/(?<=^|=)[@<]([^;]+).*/s, (_whole, path: string) => contentOf(call, path));
   const uploads = valuesOfFlags(parsed, "-T --upload-file").map((path) => contentOf(call, path));
-  const implied = uploads.length > 0 ? "PUT" : data.length > 0 && !hasFlag(parsed, "-G --get") ? "POST" : "GET";
-  for (const url of [...parsed.operands, ...valuesOfFlags(parsed, "--url")]) {
-    request(
-      call,
-      flagValue(parsed, "-X --request") ?? implied,
-      url,
-      [...data, ...uploads],
-      valuesOfFlags(parsed, "-H --header -A -e"),
-    );
-    if (hasFlag(parsed, "-O --remote-name"))
-      call.in(flagValue(parsed, "--output-dir")).write(posix.basename(url), gap.anything);
-  }
-  for (const path of valuesOfFlags(parsed, "-o --output -D -c")) if (path !== "-") call.write(path, gap.anything);
-  return true;
-}
-
-export function wget(call: Call, parsed: Arguments): boolean {
-  if (hasFlag(parsed, "-i -e -r -m")) return false;
-  const files = valuesOfFlags(parsed, "--post-file --body-file").map((path) => contentOf(call, path));
-  const data = [...valuesOfFlags(parsed, "--post-data --body-data"), ...files];
-  for (const url of parsed.operands) {
-    request(
-      call,
-      flagValue(parsed, "--method") ?? (data.length > 0 ? "POST" : "GET"),
-      url,
-      data,
-      valuesOfFlags(parsed, "--header"),
-    );
-    const path =
-      flagValue(parsed, "-O --output-document") ?? posix.join(flagValue(parsed, "-P") ?? ".", posix.basename(url));
-    if (path !== "-" && !hasFlag(parsed, "--spider")) call.write(path, gap.anything);
-  }
-  return true;
-}
-
-export function httpie(call: Call, { operands }: Arguments): boolean {
-  const method = /^(get|head|post|put|patch|delete)$/i.test(operands[0] ?? "") ? operands[0] : undefined;
-  const [url = "", ...items] = operands.slice(method ? 1 : 0);
   const data = [
-    ...items.filter((item) => /^[\w-]*(:?=(?!=)|@)/.test(item)).map((item) => withFile(call, item)),
-    ...(call.stdin ? [call.stdin] : []),
+    ...valuesOfFlags(parsed, curlData).map(withFiles),
+    ...valuesOfFlags(parsed, "--data-raw --form-string"),
   ];
-  request(call, method ?? (data.length > 0 ? "POST" : "GET"), url, data, []);
-  return true;
+  const implied = uploads.length > 0 ? "PUT" : data.length > 0 && !hasFlag(parsed, "-G --get") ? "POST" : "GET";
+  const method = flagValue(parsed, "-X --request")?.toUpperCase() ?? implied;
+  const folder = call.in(flagValue(parsed, "--output-dir"));
+  for (const url of [...parsed.operands, ...valuesOfFlags(parsed, "--url")]) {
+    request(call, method, url, valuesOfFlags(parsed, "-H --header"), [...data, ...uploads]);
+    if (hasFlag(parsed, "-O --remote-name")) folder.write(posix.basename(url.replace(/[?#].*/, "")), gap.anything);
+  }
+  for (const path of valuesOfFlags(parsed, "-o --output -D --dump-header -c --cookie-jar"))
+    if (path !== "-") folder.write(path, gap.anything);
 }
+
+function wget(call: Call): void {
+  const valued =
+    "-O --output-document -P --directory-prefix -o -a --header --method --post-data --post-file --body-data --body-file -T -t -U -i --user --password";
+  const parsed = parseArguments(call.args, wordSet(valued));
+  const files = valuesOfFlags(parsed, "--post-file --body-file").map((path) => contentOf(call, path));
+  const sent = [...valuesOfFlags(parsed, "--post-data --body-data"), ...files];
+  const method = flagValue(parsed, "--method")?.toUpperCase() ?? (sent.length > 0 ? "POST" : "GET");
+  const target = flagValue(parsed, "-O --output-document");
+  const folder = flagValue(parsed, "-P --directory-prefix") ?? ".";
+  for (const url of parsed.operands) {
+    request(call, method, url, valuesOfFlags(parsed, "--header"), sent);
+    if (target !== "-" && !hasFlag(parsed, "--spider"))
+      call.write(target ?? `${folder}/${posix.basename(url.replace(/[?#].*/, ""))}`, gap.anything);
+  }
+  if (hasFlag(parsed, "-r -m -i --recursive --mirror")) call.touch("modify", folder, { partial: true });
+  for (const path of valuesOfFlags(parsed, "-o -a")) call.write(path);
+}
+
+function httpie(call: Call): void {
+  const parsed = parseArguments(call.args, wordSet("-a --auth -o --output -A --session -p --timeout"));
+  const [first = "", ...rest] = parsed.operands;
+  const hasMethod = /^(get|head|options|post|put|patch|delete)$/i.test(first);
+  const [url = "", ...items] = hasMethod ? rest : parsed.operands;
+  const fields = items
+    .filter((item) => /^[^:=@]*(:?=(?!=)|@)/.test(item))
+    .map((item) => item.replace(/(?<=^[^=]*=?)@(.*)/s, (_whole, path: string) => contentOf(call, path)));
+  const sent = [...fields, ...(call.stdin === undefined ? [] : [call.stdin])];
+  request(
+    call,
+    hasMethod ? first.toUpperCase() : sent.length > 0 ? "POST" : "GET",
+    url,
+    items.filter((item) => /^[\w-]+:(?!=)/.test(item)),
+    sent,
+  );
+  for (const path of valuesOfFlags(parsed, "-o --output")) call.write(path, gap.anything);
+}
+
+export const httpHandlers: Handlers = { curl, wget, "http https xh": httpie };
