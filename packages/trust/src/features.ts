@@ -38,11 +38,11 @@ const scales = {
   approverExact: 0.3,
   passing: 0.3,
   passingKind: 0.15,
-  passingWord: 1.2,
+  passingWord: 1.7,
   passingExact: 0.3,
 };
 /** Where approvers go their own ways, who is asked, and for what goal, counts this many times more. */
-const dissentGain = { approver: 15, goal: 11 };
+const dissentGain = { approver: 24, goal: 17 };
 type TermName = keyof typeof scales;
 const salts = new Map(Object.keys(scales).map((name) => [name, hash(name)]));
 const mostPairedWords = 12;

@@ -9,12 +9,12 @@ export interface TrackRecord {
 
 export const noRecord: TrackRecord = { expected: 0, wrong: 0 };
 /** The share of the full allowance of doubt that a model with no record gets. */
-const strictest = 0.3;
+const strictest = 0.4;
 /** After this many right predictions, half of the rest is earned. */
 const patience = 6;
 
 /** The p below which an action is refused, by the ground that there is for it. */
-export const refuseBelow = { none: 0, kind: 0.16, action: 0.33 };
+export const refuseBelow = { none: 0, kind: 0.18, action: 0.38 };
 
 export function expectsApproval(belief: Belief): boolean {
   return approvalProbability(belief) >= 0.75;

@@ -13,7 +13,7 @@ export const trustSettingsSchema = z.strictObject({
   /** How long an action of level `medium` waits for a veto. */
   vetoWindow: durationSchema.prefault("10s"),
   /** How long an approval holds for an action that one word sets apart from a rejected one. */
-  recheckAfter: durationSchema.prefault("18h"),
+  recheckAfter: durationSchema.prefault("20h"),
   /** An answer older than this is no precedent. */
   forgetAfter: durationSchema.prefault("90d"),
   /** Actions that no history makes automatic. */
