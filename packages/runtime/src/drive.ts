@@ -85,7 +85,7 @@ async function lockRun(runtime: Runtime, id: string, patienceMs: number): Promis
 async function takeRun(runtime: Runtime, id: string): Promise<Journal> {
   const idle = idleRuns.get(runtime);
   const run = idle?.get(id);
-  if (!run) return runtime.loadRun(id);
+  if (!run) return runtime.loadRun(id, undefined, true);
   idle?.delete(id);
   await run.refresh();
   return run;

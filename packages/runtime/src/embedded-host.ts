@@ -2,6 +2,7 @@ import type { Move } from "@qualm/core";
 import { activitiesOf } from "./activities/activities.ts";
 import { type Driver, RunBusyError, withRun } from "./drive.ts";
 import type { Host } from "./host.ts";
+import { rootOf } from "./ids.ts";
 import { runLoop } from "./run-loop.ts";
 import type { Runtime } from "./runtime.ts";
 
@@ -13,6 +14,10 @@ const longestNapMs = 60_000;
 interface Task {
   done: Promise<void>;
   isWoken: boolean;
+  /** Whether it has had the run in hand. */
+  hasDriven?: boolean;
+  /** Someone waits for it, and would rather hear that another process has had the run all along. */
+  isAwaited?: boolean;
   endNap?(): void;
 }
 
@@ -27,19 +32,16 @@ export class EmbeddedHost implements Host {
   }
 
   async wake(run: string): Promise<void> {
-    this.settle(run).catch((error: Error) => this.#runtime.warn(`Run ${run} stopped: ${error.message}`));
+    this.#start(run);
   }
 
   async settle(run: string): Promise<void> {
-    const tied = new Set<Promise<void>>();
-    const wake = async (id: string): Promise<void> => {
-      const { done } = this.#start(id, wake);
-      // Its failure is reported below, which may be later than it happens.
-      done.catch(() => {});
-      tied.add(done);
-    };
-    await wake(run);
-    for (const done of tied) await done;
+    const first = this.#start(run);
+    first.isAwaited = true;
+    for (let tied = [first]; tied.length > 0; ) {
+      await Promise.all(tied.map((task) => task.done));
+      tied = [...this.#tasks].filter(([id]) => rootOf(id) === rootOf(run)).map(([, task]) => task);
+    }
   }
 
   async close(): Promise<void> {
@@ -48,7 +50,7 @@ export class EmbeddedHost implements Host {
     await Promise.allSettled([...this.#tasks.values()].map((task) => task.done));
   }
 
-  #start(run: string, wake: Driver["wake"]): Task {
+  #start(run: string): Task {
     const running = this.#tasks.get(run);
     if (running) {
       running.isWoken = true;
@@ -57,26 +59,41 @@ export class EmbeddedHost implements Host {
     }
     const task: Task = { isWoken: true, done: Promise.resolve() };
     this.#tasks.set(run, task);
-    task.done = this.#drive(run, task, { runtime: this.#runtime, wake, isLeaving: () => this.#isClosing });
+    task.done = this.#drive(run, task, {
+      runtime: this.#runtime,
+      wake: (id) => this.wake(id),
+      isLeaving: () => this.#isClosing,
+    });
+    task.done.catch((error: Error) => task.isAwaited || this.#runtime.warn(`Run ${run} stopped: ${error.message}`));
     return task;
   }
 
   async #drive(run: string, task: Task, driver: Driver): Promise<void> {
-    const stopListening = this.#runtime.view.onIntervention(run, () => this.#start(run, driver.wake));
+    const stopListening = this.#runtime.view.onIntervention(run, () => this.#start(run));
     try {
       while (task.isWoken && !this.#isClosing) {
         task.isWoken = false;
-        // The loop stops at every wait, so that the run is not held meanwhile.
-        const move: Move = await withRun(driver, run, lockPatienceMs, (drive) =>
-          runLoop({ ...activitiesOf(drive), wait: async () => false, mayContinue: () => !this.#isClosing }),
-        );
-        if (move.do === "wait" && move.until !== undefined && !task.isWoken) await this.#nap(task, move.until);
+        const move = await this.#takeTurn(run, task, driver);
+        // The process that holds the run may die, or leave it asleep.
+        if (!move) task.isWoken = task.hasDriven || !task.isAwaited;
+        else if (move.do === "wait" && move.until !== undefined && !task.isWoken) await this.#nap(task, move.until);
       }
-    } catch (error) {
-      if (!(error instanceof RunBusyError)) throw error;
     } finally {
       stopListening();
       this.#tasks.delete(run);
+    }
+  }
+
+  /** Drives the run up to its next wait, so that it is not held meanwhile. Undefined if another process holds it. */
+  async #takeTurn(run: string, task: Task, driver: Driver): Promise<Move | undefined> {
+    try {
+      return await withRun(driver, run, lockPatienceMs, (drive) => {
+        task.hasDriven = true;
+        return runLoop({ ...activitiesOf(drive), wait: async () => false, mayContinue: () => !this.#isClosing });
+      });
+    } catch (error) {
+      if (error instanceof RunBusyError) return undefined;
+      throw error;
     }
   }
 

@@ -6,7 +6,9 @@ import {
   type NewEvent,
   type RunState,
   runStream,
+  shed,
   type TimedEvent,
+  unshed,
 } from "@qualm/core";
 import { ConflictError, type EventLog, emptyHead, type Head } from "@qualm/log";
 
@@ -32,7 +34,7 @@ const driversOwn = /^(?:step\.|plan\.|approval\.requested|run\.ended)/;
 export class Journal {
   readonly id: string;
   readonly state: RunState;
-  /** Set while this process holds the run. */
+  /** Set while this process holds the run. Its state then sheds the steps that ended long ago. */
   isDriving = false;
   readonly #log: EventLog;
   readonly #onCommit: CommitListener;
@@ -64,13 +66,20 @@ export class Journal {
     return journal;
   }
 
-  static async load(log: EventLog, id: string, onCommit: CommitListener, from?: Checkpoint): Promise<Journal> {
+  static async load(
+    log: EventLog,
+    id: string,
+    onCommit: CommitListener,
+    from?: Checkpoint,
+    isLean = false,
+  ): Promise<Journal> {
     let journal = from && new Journal(log, id, from, onCommit);
     for await (const event of log.read(runStream(id), from?.head.version)) {
       const head = { version: event.version, hash: event.hash };
       if (journal) journal.#hear(log.reveal(event), head);
       else if (event.type === "run.started")
         journal = new Journal(log, id, { state: initialState(log.reveal(event)), head }, onCommit);
+      if (journal && isLean) journal.#shed();
     }
     if (!journal) throw unknownRun(id);
     return journal;
@@ -88,6 +97,20 @@ export class Journal {
       evolve(this.state, timed);
       this.#pending.push(timed);
     }
+    if (this.isDriving) this.#shed();
+  }
+
+  /** Reads back from the log the steps that were shed. */
+  async recall(): Promise<void> {
+    if (this.state.firstWhole === 0) return;
+    await this.commit();
+    unshed(this.state, (await Journal.load(this.#log, this.id, this.#onCommit)).state);
+  }
+
+  // A run that is being taken back needs all of its steps, and a session has a checkpoint instead.
+  #shed(): void {
+    const { stopping, undoing, end, start } = this.state;
+    if (!stopping && !undoing && !end && !start.session) shed(this.state);
   }
 
   async commit(): Promise<void> {

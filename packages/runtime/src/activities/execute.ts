@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { openSteps, readySteps, type StepState } from "@qualm/core";
+import { budgetLeft, openSteps, readySteps, type StepState } from "@qualm/core";
 import type { Drive } from "../drive.ts";
 import { advance } from "../steps/advance.ts";
 import { finishSuspended } from "../steps/control.ts";
 
 const mostStepsAtOnce = 8;
-/** After this, the activity starts no more steps and returns, so that its host can take stock. */
+/** After this, the activity returns as soon as no step is in hand, so that its host can take stock. */
 const longestStintMs = 20_000;
 /** How often steps that wait are looked at while others are running. */
 const tickMs = 100;
@@ -20,9 +20,11 @@ export async function execute(drive: Drive): Promise<void> {
     !state.stopping &&
     !drive.interruption.signal.aborted &&
     !drive.isLeaving() &&
-    Date.now() < deadline &&
+    // A long step must not hold up those beside it.
+    (Date.now() < deadline || inHand.size > 0) &&
     !runtime.view.governance.haltOf([state.agent, ...state.principals]);
-  const stepsLeft = (): number => (state.start.budget.steps ?? Number.POSITIVE_INFINITY) - state.spent.steps;
+  const stepsLeft = (): number =>
+    state.start.budget.steps === undefined ? mostStepsAtOnce : (budgetLeft(state, openSteps(state)).steps ?? 0);
 
   try {
     for (;;) {

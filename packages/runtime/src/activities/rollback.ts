@@ -17,6 +17,7 @@ export function stepsToUndo(state: RunState, undoing: RunState["undoing"]): Step
  */
 export async function rollback(drive: Drive): Promise<void> {
   const { run } = drive;
+  await run.recall();
   const { undoing, stopping } = run.state;
   // A session can be undone before it has come to rest.
   const end = run.state.end ?? { status: "completed" };

@@ -49,9 +49,10 @@ function handOver({ runtime, run }: Drive): void {
   const needed = [...runtime.tools.keys()].filter((tool) => mayCall(governance, actor, tool));
   const own = governance.findAgent(state.agent);
   const peers = governance.fleet.agents.filter(
-    ({ name, workspace }) =>
+    ({ name, workspace, host }) =>
       name !== state.agent &&
       workspace === own?.workspace &&
+      host === own?.host &&
       !governance.haltOf([name]) &&
       needed.every((tool) => mayCall(governance, { ...actor, agent: name }, tool)),
   );

@@ -24,7 +24,9 @@ export function attemptOf({ view: { governance } }: Runtime, actor: Actor, step:
   const { temperament, sandbox, workspace: ownWorkspace } = governance.findAgent(agent) ?? {};
   const { action, confidence } = subject;
   const effects = pricedEffects(subject, governance.policy());
-  const isInSandbox = sandbox && (ownWorkspace ?? workspace) === workspace;
+  // Work done for another agent is not in a sandbox merely because the one who does it usually is.
+  const isInSandbox =
+    sandbox && (ownWorkspace === undefined ? actor.principals.length === 0 : ownWorkspace === workspace);
   const verified = subject.verify !== undefined;
   return { agent, run, step, action, effects, workspace, confidence, verified, temperament, sandbox: isInSandbox };
 }

@@ -1,4 +1,4 @@
-import { type RunState, remaining, type StepState } from "@qualm/core";
+import { budgetLeft, openSteps, type RunState, type StepState } from "@qualm/core";
 import { withStepLease } from "../undo/restore.ts";
 import { type Attempting, attempt } from "./attempt.ts";
 import { exhaust } from "./budget.ts";
@@ -30,7 +30,7 @@ export async function advance(drive: Attempting, step: StepState): Promise<void>
       data: { step: id, reason: "An earlier call of the same turn did not succeed." },
     });
   }
-  const left = remaining(run.state.start.budget, run.state.spent);
+  const left = budgetLeft(run.state, openSteps(run.state));
   const usedUp = (["steps", "milliseconds"] as const).find((measure) => left[measure] === 0);
   if (!usedUp) return attempt(drive, step);
   if (!run.state.start.session) return exhaust(drive, usedUp);

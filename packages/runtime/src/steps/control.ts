@@ -1,9 +1,9 @@
-import { messageOf, openSteps, type StepState } from "@qualm/core";
+import { type Budget, messageOf, openSteps, type StepState } from "@qualm/core";
 import type { Drive } from "../drive.ts";
 import type { Call } from "../gate/call.ts";
 import { childRunId } from "../ids.ts";
 import { controlTools, sleepTool } from "./control-tools.ts";
-import { childStart, ensureChild, outcomeOfChild } from "./delegate.ts";
+import { childShare, childStart, ensureChild, finishWithChild } from "./delegate.ts";
 
 export function isControlCall({ tool }: Call): boolean {
   return controlTools.includes(tool);
@@ -13,12 +13,12 @@ export function isControlCall({ tool }: Call): boolean {
 export async function suspend(drive: Drive, step: StepState, call: Call, approval: string | undefined): Promise<void> {
   const { runtime, run } = drive;
   const { id } = step.spec;
-  let wait: { until: number } | { child: string };
+  let wait: { until: number } | { child: string; lent: Budget };
   try {
     if (call.tool === sleepTool) wait = { until: Date.now() + sleepTool.schema.parse(call.action.args).for };
     else {
-      childStart(drive, step);
-      wait = { child: childRunId(run.id, run.state.steps.indexOf(step) + 1, step.failures) };
+      const { budget } = childStart(drive, step, childShare(run.state, step)).data;
+      wait = { child: childRunId(run.id, run.state.steps.indexOf(step) + 1, step.failures), lent: budget };
     }
   } catch (error) {
     return run.record({ type: "step.invalid", data: { step: id, error: messageOf(error) } });
@@ -36,8 +36,8 @@ export async function finishSuspended(drive: Drive): Promise<void> {
   const { run } = drive;
   for (const step of openSteps(run.state)) {
     if (step.status !== "suspended") continue;
-    const isDue = (step.notBefore ?? Number.POSITIVE_INFINITY) <= Date.now();
-    const outcome = step.child ? await outcomeOfChild(drive, step.child) : isDue && { ok: true, output: null };
-    if (outcome) run.record({ type: "step.finished", data: { step: step.spec.id, part: "main", ...outcome } });
+    if (step.child) await finishWithChild(drive, step, step.child);
+    else if ((step.notBefore ?? 0) <= Date.now())
+      run.record({ type: "step.finished", data: { step: step.spec.id, part: "main", ok: true, output: null } });
   }
 }

@@ -1,6 +1,7 @@
-import { type Leftover, runStream, type StepState } from "@qualm/core";
+import { describeAction, type Leftover, type RunState, runStream, type StepState } from "@qualm/core";
 import { type Drive, withRun } from "../drive.ts";
-import type { UndoOptions } from "./undo-step.ts";
+import { requestCancel } from "../operations/cancel.ts";
+import { needsUndo, type UndoOptions, undoStep } from "./undo-step.ts";
 
 const childPatienceMs = 600_000;
 
@@ -9,28 +10,35 @@ export async function undoChild(
   drive: Drive,
   step: StepState,
   child: string,
-  { force, allowsPart }: UndoOptions,
+  options: UndoOptions,
   rollback: (child: Drive) => Promise<void>,
 ): Promise<Leftover[]> {
   const { runtime, run } = drive;
-  let left: Leftover[] = [];
-  if ((await runtime.log.head(runStream(child))).version > 0) {
-    const by = `run ${run.id}`;
-    await (await runtime.loadRun(child)).intervene(({ end, stopping }) =>
-      end || stopping ? [] : [{ type: "run.cancel_requested", data: { by } }],
-    );
-    left = await withRun(drive, child, childPatienceMs, async (childDrive) => {
-      const { run: journal } = childDrive;
-      if (!journal.state.end) await rollback(childDrive);
-      const isSettled = !allowsPart && journal.state.end?.status !== "completed";
-      if (!isSettled) {
-        journal.record({ type: "run.undo_requested", data: { by, force, automatic: !allowsPart } });
-        await rollback(childDrive);
-      }
-      return journal.state.end?.left ?? [];
-    });
-    await drive.wake(child);
-  }
-  if (left.length === 0) run.record({ type: "step.undone", data: { step: step.spec.id, restored: [] } });
+  const { force, allowsPart } = options;
+  if ((await runtime.log.head(runStream(child))).version === 0) return undoStep(drive, step, options);
+
+  const by = `run ${run.id}`;
+  await requestCancel(await runtime.loadRun(child), by);
+  const left = await withRun(drive, child, childPatienceMs, async (childDrive) => {
+    const { run: journal } = childDrive;
+    const { state } = journal;
+    if (!state.end || state.undoing) await rollback(childDrive);
+    // A child that has rolled back by itself has gone as far as a rollback goes.
+    if (allowsPart || state.end?.status === "completed") {
+      journal.record({ type: "run.undo_requested", data: { by, force, automatic: !allowsPart } });
+      await rollback(childDrive);
+    }
+    await journal.recall();
+    return [...(state.end?.left ?? []), ...(allowsPart ? [] : committedIn(state))];
+  });
+  await drive.wake(child);
+  if (left.length === 0) return undoStep(drive, step, options);
   return left.map((leftover) => ({ ...leftover, step: `${step.spec.id}/${leftover.step}` }));
+}
+
+/** Rollback doesn't pass a child's commit point, so it must not take back what the parent did before that either. */
+function committedIn({ acted }: RunState): Leftover[] {
+  return [...acted]
+    .filter((step) => step.committed && needsUndo(step))
+    .map(({ spec }) => ({ step: spec.id, resource: describeAction(spec), reason: "it lies before a commit point" }));
 }

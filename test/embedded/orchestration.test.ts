@@ -1,0 +1,4 @@
+import { describeOrchestration } from "../scenarios/orchestration.ts";
+import { embedded } from "../support/qualm.ts";
+
+describeOrchestration(embedded);
