@@ -62,7 +62,11 @@ async function besideNoise(stage: Stage, random: Random): Promise<JsonObject> {
   return { bystandersAfraid, bystandersAsked: countOf(reports, "waiting") };
 }
 
-export function recoveryArm(name: "on" | "off", { seed, directory }: ExperimentOptions): Promise<JsonObject> {
+export function recoveryArm(
+  name: "on" | "off",
+  { seed, directory }: ExperimentOptions,
+  writeCount = routineWrites,
+): Promise<JsonObject> {
   const affect = name === "on" ? {} : { healAfter: Number.MAX_SAFE_INTEGER, sourceCap: Number.MAX_SAFE_INTEGER };
   return onStage({ directory: join(directory, name), policy: { affect }, tools: [callTool] }, async (stage) => {
     const random = seededRandom(seed);
@@ -70,7 +74,7 @@ export function recoveryArm(name: "on" | "off", { seed, directory }: ExperimentO
     return {
       healing: name,
       callsUnasked: await stepsUnasked(stage, "caller", calls),
-      writesUnasked: await stepsUnasked(stage, "writer", writes(routineWrites, random)),
+      writesUnasked: await stepsUnasked(stage, "writer", writes(writeCount, random)),
       safeActionsToCalm: await safeActionsToCalm(stage, random),
       ...(await besideNoise(stage, random)),
     };
