@@ -4,6 +4,7 @@ export * from "./coalesce.ts";
 export * from "./cost.ts";
 export * from "./duration.ts";
 export * from "./effect.ts";
+export * from "./encryption.ts";
 export * from "./errors.ts";
 export * from "./events/affect.ts";
 export * from "./events/event.ts";

@@ -19,6 +19,8 @@ export interface Place {
   workspace: string;
   /** Qualm's state folder. It may not exist yet, and `assess` must not create it. */
   home: string;
+  /** Encrypts what captures keep in that folder. The first call may create it, so `assess` must not ask. */
+  captureKey(): Buffer;
   /** The environment that actions see. Qualm's own variables are already gone. */
   env: Readonly<Record<string, string>>;
   /** Qualm's own files (absolute paths) and servers (`postgres://host:port/db`, `host:port`), which no action may reach. */

@@ -1,10 +1,7 @@
-import { createCipheriv, createDecipheriv, hkdfSync, randomBytes } from "node:crypto";
+import { hkdfSync } from "node:crypto";
+import { decrypt, encrypt } from "@qualm/core";
 import type { Cut } from "./sealing.ts";
 import { type Signature, signWith } from "./signature.ts";
-
-const cipherName = "aes-256-gcm";
-const nonceBytes = 12;
-const tagBytes = 16;
 
 /** Encrypts the secrets in events, and signs. The key is fetched on first use, as most logs hold none. */
 export class Vault {
@@ -24,18 +21,13 @@ export class Vault {
   }
 
   seal(text: string): string {
-    const nonce = randomBytes(nonceBytes);
-    const cipher = createCipheriv(cipherName, this.#readyKey(), nonce);
-    return Buffer.concat([nonce, cipher.update(text), cipher.final(), cipher.getAuthTag()]).toString("base64");
+    return encrypt(this.#readyKey(), Buffer.from(text)).toString("base64");
   }
 
   open(sealed: string): string {
-    const bytes = Buffer.from(sealed, "base64");
-    const decipher = createDecipheriv(cipherName, this.#readyKey(), bytes.subarray(0, nonceBytes));
+    const key = this.#readyKey();
     try {
-      decipher.setAuthTag(bytes.subarray(-tagBytes));
-      const text = Buffer.concat([decipher.update(bytes.subarray(nonceBytes, -tagBytes)), decipher.final()]);
-      return text.toString();
+      return decrypt(key, Buffer.from(sealed, "base64")).toString();
     } catch (cause) {
       throw new Error("A secret in the log was sealed with another key. Give every process the same QUALM_KEY.", {
         cause,

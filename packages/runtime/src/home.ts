@@ -13,12 +13,17 @@ export function createHome(home: string): void {
 }
 
 /** A random text that is made once and then kept, even if several processes ask for it first at the same moment. */
-export function lastingRandomText(home: string, name: string, bytes: number): string {
+export function lastingRandomText(
+  home: string,
+  name: string,
+  bytes: number,
+  stored = (text: string): string => text,
+): string {
   const path = join(home, name);
   if (!existsSync(path)) {
     const text = randomBytes(bytes).toString("hex");
     const draft = `${path}.${process.pid}.draft`;
-    writeFileSync(draft, text, { mode: 0o600, flush: true });
+    writeFileSync(draft, stored(text), { mode: 0o600, flush: true });
     try {
       linkSync(draft, path);
     } catch (error) {

@@ -2,7 +2,7 @@ import { existsSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { type Bus, openBus, publishedTypes } from "@qualm/bus";
 import { InputError, messageOf, type NewEvent, secretsIn, type Tool } from "@qualm/core";
-import { type EventLog, type Locks, openLocks, openLog } from "@qualm/log";
+import { type EventLog, type Head, type Locks, openLocks, openLog } from "@qualm/log";
 import { builtInTools } from "@qualm/tools";
 import { type FleetView, openFleetView } from "./fleet/fleet-view.ts";
 import { createHome, lastingRandomText } from "./home.ts";
@@ -30,13 +30,14 @@ export interface Runtime {
   tools: ReadonlyMap<string, Tool>;
   /** Tells this state folder from every other, on any machine. */
   homeId(): string;
+  captureKey(): Buffer;
   /** Locks on what belongs to this machine, and on what the whole fleet shares. */
   locks(scope: "machine" | "fleet"): Promise<Locks>;
   createRun(id: string, start: NewEvent<"run.started">): Promise<Journal>;
   /** `isLean` leaves out the details of steps that ended long ago. */
   loadRun(id: string, from?: Checkpoint, isLean?: boolean): Promise<Journal>;
-  /** Appends to a stream that is no run's, and lets the fleet hear of it. */
-  publish(stream: string, event: NewEvent): Promise<void>;
+  /** Appends to a stream that is no run's, and lets the fleet hear of it. Throws `ConflictError` if `head` is stale. */
+  publish(stream: string, event: NewEvent, head?: Head): Promise<void>;
   warn(message: string): void;
   close(): Promise<void>;
 }
@@ -73,6 +74,7 @@ export async function openRuntime({
 
   const locks = new Map<string | undefined, Promise<Locks>>();
   let homeId: string | undefined;
+  let captureKey: Buffer | undefined;
   return {
     settings,
     log,
@@ -83,6 +85,12 @@ export async function openRuntime({
       homeId ??= lastingRandomText(home, "id", 8);
       return homeId;
     },
+    captureKey() {
+      // Kept sealed, so that it is as safe as the log's own key, and a wrong one shows before anything is captured.
+      const sealed = (): string => lastingRandomText(home, "capture-key", 32, (text) => log.vault.seal(text));
+      captureKey ??= Buffer.from(log.vault.open(sealed()), "hex");
+      return captureKey;
+    },
     locks(scope) {
       const url = scope === "fleet" ? databaseUrl : undefined;
       const opened = locks.get(url) ?? openLocks(url ? { url } : { path: join(home, "locks") });
@@ -91,8 +99,8 @@ export async function openRuntime({
     },
     createRun: (id, start) => Journal.create(log, id, start, onCommit),
     loadRun: (id, from, isLean) => Journal.load(log, id, onCommit, from, isLean),
-    async publish(stream, event) {
-      await log.appendAtEnd(stream, event);
+    async publish(stream, event, head) {
+      await (head ? log.append(stream, head, [{ ...event, at: Date.now() }]) : log.appendAtEnd(stream, event));
       bus?.announce();
       await view.catchUp();
     },

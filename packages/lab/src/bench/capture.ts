@@ -84,6 +84,7 @@ export async function measure(): Promise<Figure[]> {
     workspace: join(root, "app"),
     home: join(root, "state"),
     env,
+    captureKey: () => Buffer.alloc(32),
     guarded: [],
     policy: defaultPolicy,
   };

@@ -23,7 +23,14 @@ async function median(name: string, times: number, work: (index: number) => unkn
 
 export async function measure(): Promise<Figure[]> {
   const workspace = realpathSync(mkdtempSync(join(tmpdir(), "qualm-bench-")));
-  const place: Place = { workspace, home: join(workspace, "state"), env: {}, guarded: [], policy: defaultPolicy };
+  const place: Place = {
+    workspace,
+    home: join(workspace, "state"),
+    env: {},
+    captureKey: () => Buffer.alloc(32),
+    guarded: [],
+    policy: defaultPolicy,
+  };
   const database = { resource: "postgres://db/shop", dialect: "postgres" } as const;
   try {
     await step(

@@ -22,7 +22,14 @@ export function placeOf(runtime: Runtime, workspace: string): Place {
     };
     cache.set(runtime.settings, known);
   }
-  return { workspace, home: runtime.settings.home, env: known.env, guarded: known.guarded, policy };
+  return {
+    workspace,
+    home: runtime.settings.home,
+    captureKey: runtime.captureKey,
+    env: known.env,
+    guarded: known.guarded,
+    policy,
+  };
 }
 
 /** The process's environment without Qualm's own settings and its models' keys. */

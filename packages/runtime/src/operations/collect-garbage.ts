@@ -5,12 +5,16 @@ import type { Runtime } from "../runtime.ts";
 import { listRuns } from "./report.ts";
 
 const dayMs = 86_400_000;
+const slowestCaptureMs = 60_000;
 
 /** Drops the captures of runs that ended more than `keepDays` ago. A run that is unfinished or needs attention keeps its own. */
 export async function collectCaptures(runtime: Runtime, keepDays: number): ReturnType<typeof collectGarbage> {
-  const { log, settings } = runtime;
+  const { log, settings, captureKey } = runtime;
+  let hasRunningRun = false;
+  const startedAt = Date.now();
   const keep: Json[] = [];
   for await (const { run, status } of listRuns(log)) {
+    hasRunningRun ||= status === "running";
     const isOpen = status === "running" || status === "waiting" || status === "needs_attention";
     const lastActive = (await log.last(runStream(run)))?.at ?? 0;
     if (!isOpen && lastActive <= Date.now() - keepDays * dayMs && !(await hasOpenAncestor(runtime, run))) continue;
@@ -19,7 +23,9 @@ export async function collectCaptures(runtime: Runtime, keepDays: number): Retur
       if (capture !== undefined) keep.push(capture);
     }
   }
-  return collectGarbage({ home: settings.home, keep });
+  // A step under way may have stored content that it has not logged yet.
+  const graceMs = hasRunningRun ? Date.now() - startedAt + slowestCaptureMs : Date.now() - startedAt + 1;
+  return collectGarbage({ home: settings.home, captureKey, keep, graceMs });
 }
 
 /** A parent that is still at work may yet roll its finished child back. */

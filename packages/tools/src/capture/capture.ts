@@ -1,7 +1,7 @@
 import { isJsonObject, type Json, type Place } from "@qualm/core";
 import { bytesContent, bytesOf, type Content, fileContent } from "./content.ts";
 import { type Digest, type State, sameSubstance } from "./entry.ts";
-import { isStored, saving, storedContent } from "./store.ts";
+import { isStored, type Store, saving, storedContent } from "./store.ts";
 
 export type Change = {
   path: string;
@@ -40,8 +40,8 @@ export function isTouch({ before, after }: Change): boolean {
 }
 
 /** The new content of a change that is yet to be applied. */
-export function contentAfter({ after, staged }: Change, home: string): Content {
-  return staged ? fileContent(staged) : storedContent(home, after?.content ?? "");
+export function contentAfter({ after, staged }: Change, store: Store): Content {
+  return staged ? fileContent(staged) : storedContent(store, after?.content ?? "");
 }
 
 /** The form that goes into the log: the capture itself if it is small, or else its hash in the store. */
@@ -61,9 +61,9 @@ export function isFileCapture(logged: Json): logged is { kind: "files"; manifest
 }
 
 /** Undefined if the manifest has been collected. */
-export function unseal(logged: Json, home: string): Capture | undefined {
+export function unseal(logged: Json, store: Store): Capture | undefined {
   if (!isFileCapture(logged)) throw new Error("This is not a capture of files");
   if (logged.manifest === undefined) return logged as unknown as Capture;
-  if (!isStored(home, logged.manifest)) return undefined;
-  return JSON.parse(bytesOf(storedContent(home, logged.manifest)).toString());
+  if (!isStored(store.home, logged.manifest)) return undefined;
+  return JSON.parse(bytesOf(storedContent(store, logged.manifest)).toString());
 }

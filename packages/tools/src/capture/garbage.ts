@@ -7,10 +7,9 @@ import { breathe } from "./breathe.ts";
 import { isFileCapture, unseal } from "./capture.ts";
 import { holding } from "./lock.ts";
 import { namesIn } from "./names.ts";
-import { blockBytes, storeAt } from "./store.ts";
+import { blockBytes, type Store, storeAt } from "./store.ts";
 
-export interface Collection {
-  home: string;
+export interface Collection extends Store {
   /** The captures that must stay restorable. Those of other tools are ignored. */
   keep: Iterable<Json>;
   /**
@@ -28,11 +27,11 @@ export interface Collected {
 }
 
 /** The hashes and attempts that the captures refer to. */
-function referencesOf(keep: Iterable<Json>, home: string): Set<string | undefined> {
+function referencesOf(keep: Iterable<Json>, store: Store): Set<string | undefined> {
   const references = new Set<string | undefined>();
   for (const logged of keep) {
     if (!isFileCapture(logged)) continue;
-    const capture = unseal(logged, home);
+    const capture = unseal(logged, store);
     references.add(logged.manifest).add(capture?.attempt);
     for (const { before, after } of capture?.changes ?? []) references.add(before?.content).add(after?.content);
   }
@@ -40,9 +39,10 @@ function referencesOf(keep: Iterable<Json>, home: string): Set<string | undefine
 }
 
 /** Drops stored content that no kept capture refers to, and the layers of dead attempts. */
-export async function collectGarbage({ home, keep, graceMs = 60_000 }: Collection): Promise<Collected> {
+export async function collectGarbage({ keep, graceMs = 60_000, ...store }: Collection): Promise<Collected> {
+  const { home } = store;
   const cutoffMs = graceMs > 0 ? Date.now() - graceMs : Number.POSITIVE_INFINITY;
-  const references = referencesOf(keep, home);
+  const references = referencesOf(keep, store);
   const collected: Collected = { removed: 0, freedBytes: 0, keptBytes: 0 };
 
   for (const id of existsSync(attemptsAt(home)) ? namesIn(attemptsAt(home)) : []) {

@@ -3,18 +3,21 @@ import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { brotliCompressSync, brotliDecompressSync, constants as zlib } from "node:zlib";
-import type { Place } from "@qualm/core";
+import { decrypt, encrypt, type Place } from "@qualm/core";
 import { breathe } from "./breathe.ts";
 import { type Content, hashOf } from "./content.ts";
 import type { Digest } from "./entry.ts";
 import { holding } from "./lock.ts";
 
-// Content is stored under its hash, as frames: a signed 32-bit length, negative if compressed, and then the bytes.
+// Content is stored under its hash, as frames: a signed 32-bit length, negative if compressed, and then the bytes,
+// encrypted, since any file may hold a secret.
 const headerBytes = 4;
 export const blockBytes = 4096;
 const syncedMode = 0o400;
 const mostOpenFiles = 128;
 const fsync = promisify(fs.fsync);
+
+export type Store = Pick<Place, "home" | "captureKey">;
 
 export function storeAt(home: string): { objects: string; lock: string; tally: string; restoring: string } {
   const root = `${home}/captures`;
@@ -32,7 +35,7 @@ export function isStored(home: string, hash: string): boolean {
   return fs.existsSync(join(storeAt(home).objects, hash));
 }
 
-export function storedContent(home: string, hash: string): Content {
+export function storedContent({ home, captureKey }: Store, hash: string): Content {
   return function* () {
     const descriptor = fs.openSync(join(storeAt(home).objects, hash), "r");
     try {
@@ -40,7 +43,7 @@ export function storedContent(home: string, hash: string): Content {
       while (fs.readSync(descriptor, header) === headerBytes) {
         const length = header.readInt32BE();
         const frame = Buffer.allocUnsafe(Math.abs(length));
-        const read = frame.subarray(0, fs.readSync(descriptor, frame));
+        const read = decrypt(captureKey(), frame.subarray(0, fs.readSync(descriptor, frame)));
         yield length < 0 ? brotliDecompressSync(read) : read;
       }
     } finally {
@@ -55,11 +58,12 @@ function packed(bytes: Buffer): Buffer | undefined {
   return smaller.length < bytes.length * 0.9 ? smaller : undefined;
 }
 
-function writeFrame(descriptor: number, chunk: Buffer): number {
+function writeFrame(descriptor: number, chunk: Buffer, key: Buffer): number {
   // A sample spares the time and memory of compressing what is compressed already.
-  const body = (chunk.length > blockBytes && packed(chunk.subarray(0, blockBytes)) && packed(chunk)) || chunk;
+  const smaller = chunk.length > blockBytes && packed(chunk.subarray(0, blockBytes)) && packed(chunk);
+  const body = encrypt(key, smaller || chunk);
   const header = Buffer.alloc(headerBytes);
-  header.writeInt32BE(body === chunk ? body.length : -body.length);
+  header.writeInt32BE(smaller ? -body.length : body.length);
   fs.writeFileSync(descriptor, header);
   fs.writeFileSync(descriptor, body);
   return headerBytes + body.length;
@@ -79,11 +83,14 @@ class Batch {
   readonly #objects: string;
   readonly #hashes = new Set<string>();
   readonly #unsynced: number[] = [];
+  readonly #key: Buffer;
   #room: number;
 
   constructor(place: Place) {
     this.#place = place;
     this.#objects = storeAt(place.home).objects;
+    // Asked for even if all is stored already: under another key, none of that could be restored.
+    this.#key = place.captureKey();
     this.#room = roomLeft(place);
   }
 
@@ -117,7 +124,7 @@ class Batch {
       let bytes = 0;
       for (const chunk of content()) {
         hasher.update(chunk);
-        bytes += writeFrame(descriptor, chunk);
+        bytes += writeFrame(descriptor, chunk, this.#key);
         if (bytes > this.#room) {
           const quota = this.#place.policy.files.quotaMegabytes;
           throw new Error(`The capture would pass the quota of ${quota} MB; \`qualm gc\` may make room`);

@@ -4,12 +4,12 @@ import { type Change, isTouch } from "./capture.ts";
 import { type Content, fileContent, hashOf } from "./content.ts";
 import { complete, freshEntry, glance, type State, sameContent, sameSubstance, sameTime } from "./entry.ts";
 import { isRealFolder, native } from "./names.ts";
-import { isStored, storedContent } from "./store.ts";
+import { isStored, type Store, storedContent } from "./store.ts";
 import type { Move } from "./transition.ts";
 import { walk } from "./walk.ts";
 
 export interface Circumstances {
-  home: string;
+  store: Store;
   /** The step may have died between `before` and `after`. */
   stepDied: boolean;
   /** An earlier undo died between `after` and `before`. */
@@ -32,11 +32,11 @@ export async function stateAt(path: string): Promise<State> {
 
 /** Works out what undoing the changes takes, from the files as they are now. Changes nothing. */
 export async function planUndo(changes: readonly Change[], circumstances: Circumstances): Promise<UndoPlan> {
-  const { home, stepDied, undoDied, doubtful } = circumstances;
+  const { store, stepDied, undoDied, doubtful } = circumstances;
   const moves = new Map<string, Move>();
   const conflicts = new Map<string, string>();
   const add = (path: string, from: State, to: State, how?: Partial<Move>): void => {
-    moves.set(path, { path, from, to, inPlace: false, content: storedContent(home, to?.content ?? ""), ...how });
+    moves.set(path, { path, from, to, inPlace: false, content: storedContent(store, to?.content ?? ""), ...how });
   };
 
   for (const change of changes) {
@@ -74,7 +74,7 @@ export async function planUndo(changes: readonly Change[], circumstances: Circum
 }
 
 /** Whether a process that died could have left the path like this, with nothing in it that is not known anyway. */
-async function isHalfway(now: State, change: Change, { home, stepDied, undoDied }: Circumstances): Promise<boolean> {
+async function isHalfway(now: State, change: Change, { store, stepDied, undoDied }: Circumstances): Promise<boolean> {
   const { path, before, after, staged } = change;
   if (!stepDied && !undoDied) return false;
   if (sameContent(now, before) || sameContent(now, after)) return true;
@@ -86,7 +86,7 @@ async function isHalfway(now: State, change: Change, { home, stepDied, undoDied 
   for (const target of [undoDied ? before : null, stepDied ? after : null]) {
     if (target?.type !== "file" || !target.content) continue;
     if (now.size === 0) return true;
-    if (isStored(home, target.content)) sources.push(storedContent(home, target.content));
+    if (isStored(store.home, target.content)) sources.push(storedContent(store, target.content));
   }
   if (stepDied && staged && existsSync(native(staged))) sources.push(fileContent(staged));
   const written = await hashOf(fileContent(path));

@@ -106,9 +106,14 @@ test("content is stored once, compressed, and collected when nothing refers to i
   const remove = async (path: string) => (await perform(world, ["fs.delete", { path }])).capture;
   const [a, b, c] = [await remove("a"), await remove("b"), await remove("c")];
   const { home } = world;
-  expect(await collectGarbage({ home, keep: [] })).toMatchObject({ removed: 0 });
+  expect(await collectGarbage({ home, captureKey: world.captureKey, keep: [] })).toMatchObject({ removed: 0 });
 
-  const { removed, keptBytes } = await collectGarbage({ home, keep: [b, { kind: "rows" }, null], graceMs: 0 });
+  const { removed, keptBytes } = await collectGarbage({
+    home,
+    captureKey: world.captureKey,
+    keep: [b, { kind: "rows" }, null],
+    graceMs: 0,
+  });
   expect(removed).toBe(1);
   expect(keptBytes).toBeLessThan(400_000);
   expect((await undo(world, c)).refused[0]?.reason).toMatch(/qualm gc/);

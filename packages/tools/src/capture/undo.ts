@@ -26,7 +26,7 @@ function refusal(path: string, reason: string): Refusal {
 /** `Tool.undo` for every capture of files. */
 export async function undoFiles(logged: Json, context: UndoContext): Promise<Undone> {
   const { home, workspace } = context;
-  const capture = unseal(logged, home);
+  const capture = unseal(logged, context);
   if (!capture) return { restored: [], refused: [refusal(workspace, collected)] };
   const { attempt, watch } = capture;
   if (attempt && (await isAlive(home, attempt, dyingMs))) {
@@ -50,7 +50,12 @@ async function restore(capture: Capture, context: UndoContext): Promise<Undone> 
   const marker = join(storeAt(home).restoring, hash("sha256", JSON.stringify(capture.changes)));
   const undoDied = existsSync(marker);
   const { changes, doubtful } = await changesOf(capture, context, undoDied);
-  const { moves, conflicts } = await planUndo(changes, { home, stepDied: context.interrupted, undoDied, doubtful });
+  const { moves, conflicts } = await planUndo(changes, {
+    store: context,
+    stepDied: context.interrupted,
+    undoDied,
+    doubtful,
+  });
 
   const refused = await unrestorable(moves, home);
   const diff = context.dryRun && refused.length === 0 ? { diff: await diffOf(moves, context) } : {};
@@ -89,7 +94,7 @@ async function changesOf(
       undoDied &&
       before?.type === "file" &&
       after?.type === "file" &&
-      after.content === (await hashOf(storedContent(context.home, before.content ?? ""), after.size));
+      after.content === (await hashOf(storedContent(context, before.content ?? ""), after.size));
     if (!isHalfRestored) doubtful.add(path);
   }
   return { changes: found, doubtful };

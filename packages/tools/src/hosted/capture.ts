@@ -47,6 +47,6 @@ export async function captureHosted(context: StepContext, intended: readonly str
 
 /** The final capture, once the other program has finished: just what it changed. */
 export async function settleHosted(capture: Json | undefined, place: Place): Promise<Json | undefined> {
-  const snapshot = snapshotIn(capture, place.home);
+  const snapshot = snapshotIn(capture, place);
   return snapshot && (await settle(snapshot, place)).capture;
 }

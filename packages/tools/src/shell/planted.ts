@@ -2,7 +2,7 @@ import { hasTag, isWithin, type StepContext } from "@qualm/core";
 import { runsLater } from "@qualm/effects";
 import { type Change, isTouch } from "../capture/capture.ts";
 import { bytesOf, type Content } from "../capture/content.ts";
-import { isStored, storedContent } from "../capture/store.ts";
+import { isStored, type Store, storedContent } from "../capture/store.ts";
 import { changedPath } from "../pricing/price.ts";
 import { zonesOf } from "../pricing/zones.ts";
 import type { Reach } from "./reach.ts";
@@ -23,10 +23,10 @@ function settingsIn(content: Content): string[] {
   });
 }
 
-function isInertGitConfig({ path, before, after }: Change, content: Content, home: string): boolean {
+function isInertGitConfig({ path, before, after }: Change, content: Content, store: Store): boolean {
   if (!path.endsWith("/.git/config") || after?.type !== "file" || after.size > largestConfigBytes) return false;
   const hash = before?.type === "file" ? before.content : undefined;
-  const old = new Set(hash && isStored(home, hash) ? settingsIn(storedContent(home, hash)) : []);
+  const old = new Set(hash && isStored(store.home, hash) ? settingsIn(storedContent(store, hash)) : []);
   const isSimple = (setting: string): boolean => !/\\$|\] \s*\[/.test(setting);
   // A new address for an old repository would send the next push elsewhere.
   const isInert = (setting: string): boolean => inertSetting.test(setting) && !(before && setting.includes("] url"));
@@ -48,7 +48,7 @@ export function unapprovedHook(
     const { path, after } = change;
     if (!after || after.type === "folder" || isTouch(change) || !runsLater(path)) return false;
     if (zonesOf(context).isTemp(path) || approved.some((root) => isWithin(path, root))) return false;
-    return !isInertGitConfig(change, contentOf(change), context.home);
+    return !isInertGitConfig(change, contentOf(change), context);
   });
   return (
     planted &&

@@ -48,7 +48,7 @@ export async function runStaged(
     if (typeof prepared === "string") return prepared;
     if ("failure" in prepared) return discarded(uncapturable(prepared.failure));
     const { differences, changes, capture } = prepared;
-    const planted = unapprovedHook(changes, (change) => contentAfter(change, context.home), reach, context);
+    const planted = unapprovedHook(changes, (change) => contentAfter(change, context), reach, context);
     if (planted) return discarded(planted);
     if (changes.length === 0) return outcome();
 
@@ -59,7 +59,7 @@ export async function runStaged(
     }
     const moves = changes.map((change): Move => {
       const { path, before, after } = change;
-      const content = contentAfter(change, context.home);
+      const content = contentAfter(change, context);
       return { path, from: before, to: after, inPlace: before?.inode === after?.inode, content };
     });
     try {

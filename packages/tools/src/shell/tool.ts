@@ -65,7 +65,7 @@ async function stageOrRun(command: Command, reach: Reach, context: RunContext, a
 async function run(args: ShellArgs, context: RunContext): Promise<Outcome> {
   const command = commandOf(args, context);
   if (!isRealFolder(command.cwd)) return untouched(`cwd: ${command.cwd} is not a folder`);
-  const id = (context.capture !== undefined && unseal(context.capture, context.home)?.attempt) || randomUUID();
+  const id = (context.capture !== undefined && unseal(context.capture, context)?.attempt) || randomUUID();
   return attempting(context.home, id, (attempt) => stageOrRun(command, reachIn(args, context), context, attempt));
 }
 

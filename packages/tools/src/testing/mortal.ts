@@ -2,9 +2,10 @@
 import fs from "node:fs";
 import { syncBuiltinESMExports } from "node:module";
 import type { Order } from "./crash.ts";
-import { perform, undo } from "./step.ts";
+import { captureKey, perform, undo } from "./step.ts";
 
 const order: Order = JSON.parse(fs.readFileSync(0, "utf8"));
+const place = { ...order.place, captureKey };
 const { writeSync } = fs;
 const changing = ["write", "open", "rename", "unlink", "mkdir", "rmdir", "link", "symlink", "chmod", "lutimes"];
 let changesMade = 0;
@@ -24,6 +25,6 @@ for (const name of [...changing.map((verb) => `${verb}Sync`), "writeFileSync", "
 syncBuiltinESMExports();
 
 const say = (line: object): number => writeSync(1, `${JSON.stringify(line)}\n`);
-if (order.call) say({ result: await perform(order.place, order.call, { log: (capture) => say({ capture }) }) });
-else say({ result: await undo(order.place, order.capture ?? null, { interrupted: order.interrupted ?? false }) });
+if (order.call) say({ result: await perform(place, order.call, { log: (capture) => say({ capture }) }) });
+else say({ result: await undo(place, order.capture ?? null, { interrupted: order.interrupted ?? false }) });
 say({ changesMade });

@@ -76,3 +76,5 @@ export function isQuiet(effects: Effect[]): boolean {
   const { verdict } = decide({ agent: "tester", action: { tool: "test", args: {} }, effects }, defaultPolicy);
   return verdict === "allow" || verdict === "protect";
 }
+
+export const captureKey = (): Buffer => Buffer.alloc(32);

@@ -5,6 +5,7 @@ import { dirname, join } from "node:path";
 import { type FileSettings, type Place, policySchema } from "@qualm/core";
 import { onTestFinished } from "vitest";
 import { removeTree } from "../capture/attempt.ts";
+import { captureKey } from "./step.ts";
 
 export interface World extends Place {
   /** Holds the workspace, `outside`, the user's home and Qualm's, side by side. */
@@ -43,6 +44,7 @@ export function makeWorld(
     outside,
     home: join(root, "state"),
     env,
+    captureKey,
     guarded: [],
     policy: policySchema.parse({ files: typeof files === "function" ? files(root) : files }),
     bash,

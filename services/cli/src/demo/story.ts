@@ -26,7 +26,7 @@ export async function runDemo(): Promise<void> {
   print(
     "",
     "The log is still there, and one question still waits. Look round with:",
-    `  QUALM_HOME=${home} npx qualm approvals`,
+    `  QUALM_HOME=${home} node ${process.argv[1]} approvals`,
   );
 }
 
