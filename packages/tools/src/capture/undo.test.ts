@@ -96,7 +96,7 @@ test("damaged content is found before anything is overwritten", async () => {
   const world = makeWorld("echo old > a");
   const { capture } = await perform(world, ["fs.write", { path: "a", content: "new\n" }]);
   const { objects } = storeAt(world.home);
-  world.bash(`cd ${objects}; chmod u+w *; sed -i s/old/bad/ *`);
+  world.bash(`cd ${objects}; chmod u+w *; for f in *; do printf damaged | dd of=$f bs=1 seek=14 conv=notrunc; done`);
   expect((await undo(world, capture)).refused[0]?.reason).toBe("Its capture is damaged");
   expect(world.read("a")).toBe("new\n");
 });
