@@ -5,6 +5,8 @@ import { bundle } from "./bundle.mjs";
 
 const folder = `node_modules/.cache/qualm-bench-${process.pid}`;
 await bundle({ bench: "bench/main.ts" }, folder);
-const { status } = spawnSync(process.execPath, [`${folder}/lib/bench.js`, ...process.argv.slice(2)], { stdio: "inherit" });
+const { status } = spawnSync(process.execPath, [`${folder}/lib/bench.js`, ...process.argv.slice(2)], {
+  stdio: "inherit",
+});
 await rm(folder, { recursive: true });
 process.exitCode = status ?? 1;

@@ -28,14 +28,32 @@ export function withHost<Result>(
   work: (runtime: Runtime, host: Host) => Promise<Result>,
   options?: Partial<RuntimeOptions>,
 ): Promise<Result> {
-  return withRuntime(async (runtime) => {
+  const hosting = async (runtime: Runtime): Promise<Result> => {
     const host = await openHost(runtime);
     try {
       return await work(runtime, host);
     } finally {
       await host.close();
     }
-  }, options);
+  };
+  return withRuntime((runtime) => withMcpTools(runtime, hosting), options);
+}
+
+/** Adds the tools of the MCP servers that the policy tells how to reach. */
+async function withMcpTools<Result>(runtime: Runtime, work: (runtime: Runtime) => Promise<Result>): Promise<Result> {
+  const servers = Object.entries(runtime.view.governance.policy().mcp.servers).filter(
+    ([, { command, url }]) => command ?? url,
+  );
+  if (servers.length === 0) return work(runtime);
+  const { tools, close } = await (await import("@qualm/gateway/mcp")).connectAgentTools(runtime, servers);
+  try {
+    return await work({
+      ...runtime,
+      tools: new Map([...runtime.tools, ...tools.map((tool) => [tool.name, tool] as const)]),
+    });
+  } finally {
+    await close();
+  }
 }
 
 export function person(): string {

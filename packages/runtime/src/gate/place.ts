@@ -36,7 +36,12 @@ export function placeOf(runtime: Runtime, workspace: string): Place {
 function actionEnvironment({ env }: Settings, fleet: Fleet | undefined, policy: Policy): Place["env"] {
   const models = [policy.judge, policy.trust.embedding, ...(fleet?.agents ?? []).map((agent) => agent.model)];
   const webhookSecrets = (fleet?.triggers ?? []).map(({ webhook }) => webhook?.secretEnv);
-  const keys = new Set([...providerKeys, ...webhookSecrets, ...models.map((model) => model?.apiKeyEnv)]);
+  const keys = new Set([
+    ...providerKeys,
+    ...webhookSecrets,
+    ...models.map((model) => model?.apiKeyEnv),
+    ...Object.values(policy.mcp.servers).map((server) => server.tokenEnv),
+  ]);
   const isShared = (entry: [string, string | undefined]): entry is [string, string] =>
     entry[1] !== undefined && !/^(?:QUALM_|OTEL_EXPORTER_)/.test(entry[0]) && !keys.has(entry[0]);
   return Object.fromEntries(Object.entries(env).filter(isShared));

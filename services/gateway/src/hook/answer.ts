@@ -1,14 +1,13 @@
-import { clip, InputError, isWithin, type JsonObject, mapStrings, printable } from "@qualm/core";
+import { clip, InputError, isWithin, type JsonObject, printable } from "@qualm/core";
 import { sha256 } from "@qualm/log";
 import { openHostedSession, type Runtime } from "@qualm/runtime";
+import { clipped } from "../clipped.ts";
 import { refusalOf } from "../refusal.ts";
 import { actionOf } from "./action.ts";
 import type { HookHost, HostCall, HostEvent } from "./host.ts";
 import { hostNamed } from "./hosts/index.ts";
 import { objectIn, optionalText, text } from "./payload.ts";
 
-/** The host has the whole output. The log needs enough of it to tell what happened, and to recognise secrets. */
-const mostOutputCharacters = 64_000;
 const longestError = 500;
 
 /** No objection, and no `allow` either: the host's own permissions stay in force. */
@@ -64,7 +63,7 @@ export async function answerHook(
     await session.after(action, {
       call,
       ending: isDetached ? "detached" : ending,
-      output: mapStrings(output, (each) => clip(each, mostOutputCharacters)),
+      output: clipped(output),
       error: error && clip(error, longestError),
     });
     return noObjection;
