@@ -5,8 +5,11 @@ type Suite = () => Promise<{ measure(): Promise<Figure[]> }>;
 
 const suites: Record<string, Suite> = {
   steps: () => import("./steps.ts"),
+  empathy: () => import("./empathy.ts"),
+  "long-run": () => import("./long-run.ts"),
   capture: () => import("../packages/lab/src/bench/capture.ts"),
   sql: () => import("../packages/lab/src/bench/sql.ts"),
+  check: () => import("../packages/lab/src/bench/check.ts"),
   plans: () => import("../packages/lab/src/bench/plans.ts"),
   affect: () => import("../packages/lab/src/bench/affect.ts"),
 };

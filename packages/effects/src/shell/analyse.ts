@@ -1,6 +1,6 @@
 import { type Effect, hasTag, isChange, type Place, pathOf } from "@qualm/core";
 import type { ShellAnalysis } from "./analysis.ts";
-import { gap, hasGap } from "./gaps.ts";
+import { gap } from "./gaps.ts";
 import { LimitPassed } from "./limits.ts";
 import { Session } from "./session.ts";
 import type { State } from "./state.ts";
@@ -16,8 +16,9 @@ export async function analyseShell(
   const variables = new Map(Object.entries(env ?? {}).map(([name, value]) => [name, { value, exported: true }]));
   const state: State = { cwd, inherited: place.env, variables, functions: new Map(), parameters: ["bash"] };
   try {
-    // A command that spelled a gap itself could pass for something narrower than it is.
-    session.interpreter.script(hasGap(command) ? command.replace(/[\uF8F2-\uF8F4]/g, gap.anything) : command, state);
+    // Bash gets it as UTF-8. And a command that spelled a gap itself could pass for something narrower than it is.
+    const text = Buffer.from(command).toString();
+    session.interpreter.script(text.replace(/[\uF8F2-\uF8F4]/g, gap.anything), state);
   } catch (error) {
     if (!(error instanceof LimitPassed || error instanceof RangeError)) throw error;
     const note = error instanceof LimitPassed ? error.message : "nests too deeply to be read";

@@ -33,7 +33,7 @@ export function addRemote(call: Call, effect: Effect, sent: readonly string[] = 
   const tags = new Set<Tag>(effect.tags);
   const result = { ...effect };
   if (reachesGuarded(effect.resource, call.session.place)) tags.add("governance");
-  if (carriesSecret(call, sent)) {
+  if (carriesSecret(call, sent) || effect.resource.includes(gap.secret)) {
     tags.add("secret");
     result.verb = isChange(effect) ? effect.verb : "send";
     result.recovery = "impossible";

@@ -3,7 +3,7 @@ import { builtins } from "./builtins.ts";
 import { Call } from "./call.ts";
 import { runProgram } from "./dispatch.ts";
 import { Expander } from "./expander.ts";
-import { gap } from "./gaps.ts";
+import { derivedFrom, gap } from "./gaps.ts";
 import { shellOptions } from "./glob.ts";
 import { redirected } from "./redirect.ts";
 import type { Session } from "./session.ts";
@@ -78,6 +78,9 @@ function runInShell(call: Call): Flow | undefined {
   const [next = ""] = call.args;
   if (["builtin", "command"].includes(call.name) && builtins.has(next)) {
     return runInShell(new Call(call.session, call.state, call.args, call.stdin));
+  }
+  if (call.name === "printf" && next === "-v") {
+    return either(assign(call.state, call.args[1] ?? "", { value: derivedFrom(...call.args) }));
   }
   return builtins.get(call.name)?.(call);
 }

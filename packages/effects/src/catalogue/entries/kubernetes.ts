@@ -16,7 +16,9 @@ export const kubernetesEntries: Entry[] = [
     rules: [
       { on: "get secret*", with: "-o --output", does: "read", prints: "secret" },
       {
-        on: anyOf("get describe logs top explain version cluster-info api-* diff wait events completion kustomize"),
+        on: anyOf(
+          "get describe logs top explain version cluster-info api-* diff wait events completion kustomize port-forward",
+        ),
         does: "read",
       },
       { on: "auth can-i|whoami", does: "read" },

@@ -142,7 +142,7 @@ export const utilityEntries: Entry[] = [
   { program: "wall write", does: "send", resource: "system://local/terminals" },
 
   {
-    program: "qualm qualm.js",
+    program: "qualm qualm.js ./qualm ./qualm.js",
     rules: [
       { on: "check|help", does: "local" },
       { matching: "^(--help|--version|-h|-V)$", does: "local" },

@@ -35,7 +35,6 @@ function echo(call: Call): void {
 
 function printf(call: Call): void {
   const [format = "", ...values] = call.args[0] === "--" ? call.args.slice(1) : call.args;
-  if (format === "-v") return call.unknown("sets a variable in a way that Qualm doesn't follow");
   if (/%(?![s%]|[\d.-]*[dif])/.test(format.replaceAll("%%", ""))) return;
   let output = "";
   do {
@@ -75,8 +74,8 @@ function mktemp(call: Call): void {
       resolved,
       hasFlag(parsed, "-d --directory") ? { kind: "folder" } : { kind: "file", content: "" },
     );
-  // The real name is another, so the writes can be caught only by watching.
-  call.unreadable("makes a temporary file");
+  // The real name is another. In a temp folder that loses nothing, but elsewhere it can be caught only by watching.
+  if (!isInTemp || hasFlag(parsed, "-p")) call.unreadable("makes a temporary file");
   call.output = `${path}\n`;
 }
 
