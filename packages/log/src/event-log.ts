@@ -158,6 +158,12 @@ export class EventLog {
     return { ...event, data: restoreSecrets(event.data as Json, this.#vault.openCuts(event.sealed)) };
   }
 
+  /** What was cut out of the event, to redact in whatever is derived from its revealed form. */
+  secretsOf({ sealed }: LoggedEvent): string[] {
+    const cuts = sealed === null ? [] : (this.#vault?.openCuts(sealed) ?? []);
+    return cuts.flatMap(([, secrets]) => secrets.map(([, secret]) => secret));
+  }
+
   /** A value as it would be shown had it come from the log. */
   redacted<Value>(value: Value, secrets: readonly string[] = []): Value {
     return cutSecrets(value as Json, [...this.#knownSecrets, ...secrets]).shown as Value;

@@ -6,6 +6,7 @@ import type { Database, EventRow, Queries, StoredRow } from "./database/tables.t
 export interface RowFilter {
   /** With a stream, `after` and `before` are versions. Otherwise they are positions. */
   stream?: string;
+  streams?: readonly string[];
   types?: readonly EventType[];
   after?: number;
   before?: number;
@@ -28,7 +29,7 @@ export class Store {
   }
 
   async *pages(filter: RowFilter): AsyncGenerator<StoredRow[]> {
-    const { stream, types, since, until, newestFirst } = filter;
+    const { stream, streams, types, since, until, newestFirst } = filter;
     const order = stream === undefined ? "position" : "version";
     let query = this.#queries
       .selectFrom("qualm_events")
@@ -36,7 +37,10 @@ export class Store {
       .orderBy(order, newestFirst ? "desc" : "asc")
       .limit(pageSize);
     if (stream !== undefined) query = query.where("stream", "=", stream);
-    if (types) query = query.where("type", "in", types);
+    if (streams?.length === 0 || types?.length === 0) return;
+    if (streams) query = query.where("stream", "in", streams);
+    // An expression keeps the planner from the index on types, where the one on streams is far narrower.
+    if (types) query = query.where(streams || stream ? sql<string>`type || ''` : "type", "in", types);
     if (since !== undefined) query = query.where("at", ">=", since);
     if (until !== undefined) query = query.where("at", "<=", until);
     for (let { after = 0, before } = filter; ; ) {

@@ -1,4 +1,5 @@
 export { perform } from "./activities/activities.ts";
+export * from "./audit/index.ts";
 export { type Driver, RunBusyError, withRun } from "./drive.ts";
 export { EmbeddedHost } from "./embedded-host.ts";
 export { placeOf } from "./gate/place.ts";
@@ -9,7 +10,7 @@ export { cancelRun, requestCancel } from "./operations/cancel.ts";
 export { collectCaptures } from "./operations/collect-garbage.ts";
 export { applyFleet } from "./operations/fleet.ts";
 export { type Look, look, rehearseCommand } from "./operations/look.ts";
-export { applyPolicy, readPolicy } from "./operations/policy.ts";
+export * from "./operations/policy.ts";
 export * from "./operations/report.ts";
 export { defaultAgentName, type RunRequest, startRun, workspaceFor } from "./operations/start.ts";
 export * from "./operations/trust.ts";
@@ -20,3 +21,4 @@ export { type HostedSession, type HostReport, openHostedSession } from "./sessio
 export type { CallResult } from "./sessions/result.ts";
 export { type CallOptions, openSession, type Session, type SessionOptions } from "./sessions/session.ts";
 export { type Environment, personIn, type Settings } from "./settings.ts";
+export { isWorkerUp, tryMarkWorkerUp } from "./worker-presence.ts";

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { costFrom, peak, worstOf } from "../cost.ts";
 import { isChange } from "../effect.ts";
-import type { AssessedAction } from "./case.ts";
+import type { AssessedAction, Case } from "./case.ts";
 import { harmOf } from "./price.ts";
 import type { Judgement } from "./readings.ts";
 
@@ -44,4 +44,10 @@ export function learnedCost(subject: AssessedAction, scorer: Scorer | undefined)
     cost: costFrom((dimension) => (chance * (atStake[dimension] ?? 0)) / peak(atStake)),
     reason: `Of changes like it (${telling}), about ${Math.round(chance * 100)}% were rejected or did harm.`,
   };
+}
+
+/** The case with the reading that another policy's scorer would have given. */
+export function rescored(subject: Case, { scorer }: { scorer?: Scorer }): Case {
+  if (!subject.readings || !(scorer || subject.readings.learned)) return subject;
+  return { ...subject, readings: { ...subject.readings, learned: learnedCost(subject, scorer) } };
 }

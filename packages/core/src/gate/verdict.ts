@@ -15,9 +15,9 @@ import type { AffectReading } from "./readings.ts";
 export const verdicts = ["allow", "protect", "ask", "deny"] as const;
 export type Verdict = (typeof verdicts)[number];
 
-/** Whether the verdict keeps an action from running unattended. */
-export function stops(verdict: Verdict): boolean {
-  return verdict === "ask" || verdict === "deny";
+/** 0 if the action runs unattended, 1 if it waits for a person, and 2 if it never runs. */
+export function strictness(verdict: Verdict): number {
+  return Math.max(0, verdicts.indexOf(verdict) - 1);
 }
 
 export const decisionSchema = z.object({

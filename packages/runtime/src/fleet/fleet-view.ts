@@ -1,9 +1,9 @@
 import { EventEmitter } from "node:events";
 import { Mood, moodEventTypes } from "@qualm/affect";
-import { type EventType, fleetStream, governanceEvents, policyStream, runOfStream } from "@qualm/core";
+import { type EventType, fleetStream, governanceEvents, runOfStream } from "@qualm/core";
 import type { EventLog } from "@qualm/log";
 import type { Trust } from "@qualm/trust";
-import { Governance } from "./governance.ts";
+import { type Governance, loadGovernance } from "./governance.ts";
 import { openProjection, type Projection } from "./projection.ts";
 
 const governanceTypes = Object.keys(governanceEvents) as EventType[];
@@ -22,10 +22,7 @@ export interface FleetView {
 }
 
 export async function openFleetView(log: EventLog, maySave: boolean): Promise<FleetView> {
-  const governance = new Governance();
-  for (const stream of [policyStream, fleetStream]) {
-    for await (const event of log.read(stream)) governance.apply(log.reveal(event));
-  }
+  const governance = await loadGovernance(log);
 
   const interventions = new EventEmitter().setMaxListeners(0);
   const { model: mood, catchUp } = await openProjection<Mood>(

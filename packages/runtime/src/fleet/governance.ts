@@ -2,15 +2,18 @@ import { resolve } from "node:path";
 import {
   type Agent,
   defaultFleetName,
-  defaultPolicy,
   type Fleet,
   fleetSchema,
+  fleetStream,
+  grantStream,
   InputError,
-  type Json,
   type Policy,
-  policySchema,
+  policyStream,
 } from "@qualm/core";
-import type { LoggedEvent } from "@qualm/log";
+import type { EventLog, LoggedEvent } from "@qualm/log";
+import { withReadableConditions } from "../audit/redaction.ts";
+import { Grants } from "./grants.ts";
+import { Policies } from "./policies.ts";
 
 export type Halt = "paused" | "stopped";
 
@@ -21,7 +24,8 @@ export class Governance {
   fleet: Fleet | undefined;
   /** Where and when the fleet was applied. */
   origin: { directory: string; host?: string; at: number } | undefined;
-  readonly #policies: { position: number; written: Json; parsed?: Policy }[] = [];
+  readonly policies = new Policies();
+  readonly grants = new Grants();
   readonly #halts = new Map<string | typeof wholeFleet, Halt | "resumed">();
   readonly #versions = new Map<string, number>();
   #agents = new Map<string, Agent>();
@@ -30,10 +34,9 @@ export class Governance {
   apply(event: LoggedEvent): void {
     if (event.version <= (this.#versions.get(event.stream) ?? 0)) return;
     this.#versions.set(event.stream, event.version);
+    this.policies.apply(event);
+    this.grants.apply(event);
     switch (event.type) {
-      case "policy.applied":
-        this.#policies.push({ position: event.position, written: event.data.written });
-        break;
       case "fleet.applied":
         this.#define(fleetSchema.parse(event.data.written), event.data.directory);
         this.origin = { directory: event.data.directory, host: event.data.host, at: event.at };
@@ -54,23 +57,31 @@ export class Governance {
   }
 
   get policyVersion(): number {
-    return this.#policies.length;
+    return this.policies.current;
   }
 
   policy(version: number = this.policyVersion): Policy {
-    const entry = this.#policies[version - 1];
-    if (!entry) return defaultPolicy;
-    entry.parsed ??= policySchema.parse(entry.written);
-    return entry.parsed;
+    return this.policies.get(version);
   }
 
   policyAt(position: number): Policy {
-    return this.policy(this.#policies.findLastIndex((entry) => entry.position < position) + 1);
+    return this.policy(this.policies.currentAt(position));
   }
 
   /** Until a fleet is defined, every name has the default profile. */
   findAgent(name: string): Agent | undefined {
     return this.fleet ? this.#agents.get(name) : { name };
+  }
+
+  /** How an agent feels things in a workspace. */
+  characterOf(
+    name: string,
+    workspace: string,
+    principals: readonly string[] = [],
+  ): Pick<Agent, "temperament" | "sandbox"> {
+    const { temperament, sandbox, workspace: own } = this.findAgent(name) ?? {};
+    // Work done for another agent is not in a sandbox merely because the one who does it usually is.
+    return { temperament, sandbox: sandbox && (own === undefined ? principals.length === 0 : own === workspace) };
   }
 
   agent(name: string): Agent {
@@ -109,4 +120,15 @@ export class Governance {
     this.fleet = { ...fleet, agents };
     this.#agents = new Map(agents.map((agent) => [agent.name, agent]));
   }
+}
+
+/** Governance as it stood after the event at `position`, or as it stands now. */
+export async function loadGovernance(log: EventLog, position: number = Number.POSITIVE_INFINITY): Promise<Governance> {
+  const governance = new Governance();
+  for (const stream of [policyStream, fleetStream, grantStream]) {
+    for await (const event of log.read(stream)) {
+      if (event.position <= position) governance.apply(log.hasKey ? log.reveal(event) : withReadableConditions(event));
+    }
+  }
+  return governance;
 }

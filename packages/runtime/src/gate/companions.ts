@@ -49,7 +49,8 @@ export function objectionTo(
 ): string | undefined {
   const now = evidenceOf(call);
   const { agent, principals } = actor;
-  const decision = decide({ ...now, agent, principals }, runtime.view.governance.policy());
+  const { policies } = runtime.view.governance;
+  const decision = decide({ ...now, agent, principals }, policies.get(policies.versionFor(agent)));
   if (decision.verdict === "deny") return `its ${part} is denied. ${decision.reasons.join(" ")}`;
   if (decision.verdict !== "ask" || isVouchedFor) return undefined;
 

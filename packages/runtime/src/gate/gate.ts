@@ -1,6 +1,17 @@
 import type { Attempt } from "@qualm/affect";
-import { type Case, type Check, decide, type Effect, type Step } from "@qualm/core";
+import {
+  type Case,
+  type Check,
+  decide,
+  type Effect,
+  learnedCost,
+  rescored,
+  ruleOn,
+  type Step,
+  strictness,
+} from "@qualm/core";
 import { fillIn, type StepResults } from "@qualm/planner";
+import { reviewCanary } from "../fleet/canary.ts";
 import type { Runtime } from "../runtime.ts";
 import type { Actor } from "./actor.ts";
 import { assessCall, type Call, evidenceOf } from "./call.ts";
@@ -50,13 +61,15 @@ export async function gate(runtime: Runtime, actor: Actor, step: Step, gating: G
     confidence: step.claim?.confidence,
   };
   const attempt = attemptOf(runtime, actor, step.id, subject);
+  const { policies, grants } = governance;
   if (purpose !== "vet") {
     const judgement = purpose === "act" && !subject.forbidden ? await askJudge(runtime, attempt) : undefined;
-    subject.readings = { ...readMood(runtime, actor, attempt), judgement };
+    subject.readings = { ...readMood(runtime, actor, attempt), judgement, grants: grants.read(subject, Date.now()) };
   }
 
-  const version = governance.policyVersion;
-  const policy = governance.policy(version);
+  const version = policies.versionFor(actor.agent);
+  const policy = policies.get(version);
+  if (subject.readings) subject.readings.learned = learnedCost(subject, policy.scorer);
   let decision = decide(subject, policy);
   const needsPerson = decision.verdict === "ask";
   if (subject.readings && needsPerson && decision.sources.every((source) => source === "cost")) {
@@ -65,7 +78,13 @@ export async function gate(runtime: Runtime, actor: Actor, step: Step, gating: G
     decision = decide(subject, policy);
   }
   const fingerprint = needsPerson || step.delayMs ? fingerprintOf(subject) : undefined;
-  return { call, attempt, check: { step: step.id, case: subject, policy: version, decision, fingerprint } };
+  const check: Check = { step: step.id, case: subject, policy: version, decision, fingerprint };
+  if (version === policies.current || purpose === "look") return { call, attempt, check };
+
+  // A canary's record is reviewed whenever it is about to make a difference.
+  check.baseline = ruleOn(rescored(subject, governance.policy()), governance.policy()).verdict;
+  if (strictness(check.baseline) !== strictness(decision.verdict)) await reviewCanary(runtime);
+  return policies.versionFor(actor.agent) === version ? { call, attempt, check } : gate(runtime, actor, step, gating);
 }
 
 function uncaptured(effect: Effect, cause: string): Effect {

@@ -21,14 +21,11 @@ const longestEmbedded = 2000;
 /** A case as the affect model sees it. */
 export function attemptOf({ view: { governance } }: Runtime, actor: Actor, step: string, subject: Case): Attempt {
   const { agent, run, workspace } = actor;
-  const { temperament, sandbox, workspace: ownWorkspace } = governance.findAgent(agent) ?? {};
+  const { temperament, sandbox } = governance.characterOf(agent, workspace, actor.principals);
   const { action, confidence } = subject;
   const effects = pricedEffects(subject, governance.policy());
-  // Work done for another agent is not in a sandbox merely because the one who does it usually is.
-  const isInSandbox =
-    sandbox && (ownWorkspace === undefined ? actor.principals.length === 0 : ownWorkspace === workspace);
   const verified = subject.verify !== undefined;
-  return { agent, run, step, action, effects, workspace, confidence, verified, temperament, sandbox: isInSandbox };
+  return { agent, run, step, action, effects, workspace, confidence, verified, temperament, sandbox };
 }
 
 /** A case as the trust model sees it. */

@@ -18,7 +18,8 @@ export function feelingsAbout(
   const { mood, governance } = runtime.view;
   const { case: subject, decision } = step.check;
   const attempt = attemptOf(runtime, actorOf(run), step.spec.id, subject);
-  const approved = step.approved || (decision.verdict === "allow" && decision.sources.includes("trust"));
+  // What runs despite an objection was let through by trust or by a grant.
+  const approved = step.approved || (decision.verdict === "allow" && decision.sources.length > 0);
   return mood.react({ ...attempt, ...felt, approved, cost: decision.cost }, Date.now(), governance.policy());
 }
 
