@@ -59,9 +59,9 @@ export class Stances {
 
   note(
     traits: Traits,
-    answer: { approver: string; approved: boolean; expected: boolean; goal?: string; at: number },
+    answer: { approver: string; approved: boolean; isUpset: boolean; goal?: string; at: number },
   ): void {
-    const { approver, approved, expected, goal, at } = answer;
+    const { approver, approved, isUpset, goal, at } = answer;
     const { stances, everApproved, goals } = this.#action(traits);
     const others = stances.filter(([name]) => name !== approver);
     const other = others.at(-1);
@@ -80,7 +80,7 @@ export class Stances {
     this.#kinds.set(traits.kind, {
       approvals: approvals + Number(approved),
       rejections: rejections + Number(!approved),
-      upset: !approved && (upset || expected),
+      upset: !approved && (upset || isUpset),
     });
   }
 

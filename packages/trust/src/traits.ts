@@ -28,6 +28,7 @@ export interface Traits {
 const mostWords = 200;
 const mostCharacters = 8000;
 const deepestSlot = 8;
+const deepestNesting = 16;
 
 export function traitsOf({ action, effects, cost, workspace }: Question): Traits {
   const shape: string[] = [];
@@ -64,11 +65,12 @@ export function traitsOf({ action, effects, cost, workspace }: Question): Traits
   return { program: action.tool === "shell" ? (shape[0] ?? "") : action.tool, kind, words: distinct, marks, signature };
 }
 
-function* leavesOf(value: Json | undefined, path: string): Iterable<[string, string | number | boolean]> {
+function* leavesOf(value: Json | undefined, path: string, depth = 0): Iterable<[string, string | number | boolean]> {
   if (value === null || value === undefined) return;
   if (typeof value !== "object") yield [path, value];
-  else if (Array.isArray(value)) for (const item of value) yield* leavesOf(item, path);
-  else for (const key of Object.keys(value).sort()) yield* leavesOf(value[key], `${path}.${key}`);
+  else if (depth >= deepestNesting) yield [digest(JSON.stringify(value)), true];
+  else if (Array.isArray(value)) for (const item of value) yield* leavesOf(item, path, depth + 1);
+  else for (const key of Object.keys(value).sort()) yield* leavesOf(value[key], `${path}.${key}`, depth + 1);
 }
 
 function natureOf({ verb, resource, recovery }: Effect): string {

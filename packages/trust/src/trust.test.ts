@@ -146,6 +146,10 @@ describe("a no", () => {
     expect(pupil.approve(restart(0), 2).allows(restart(0))).toBe(true);
   });
 
+  it("to something new leaves what was approved alone", () => {
+    expect(new Pupil().approve(restart, 40).reject("fleetctl bounce gzzz --tier live").allows(restart(1))).toBe(true);
+  });
+
   it("that is repeated leads to a refusal, which one approval overrides", () => {
     const pupil = new Pupil().reject(bounce);
     expect(pupil.level(bounce)).toBe("low");
@@ -253,6 +257,12 @@ describe("the model", () => {
     const pupil = new Pupil().approve(command, 3);
     expect(JSON.stringify(pupil.trust.snapshot())).not.toContain("abcdefghij");
     expect(pupil.read(command).explanation).not.toContain("\u001b");
+  });
+
+  it("takes deeply nested arguments", () => {
+    const nested = (leaf) => ({ tool: "x", args: JSON.parse(`{"a":${"[".repeat(3000)}${leaf}${"]".repeat(3000)}}`) });
+    const pupil = new Pupil().approve(nested(1), 10);
+    expect([pupil.allows(nested(1)), pupil.allows(nested(2))]).toEqual([true, false]);
   });
 
   it("gives a probability for any arguments, and allows nothing that was never approved", () => {

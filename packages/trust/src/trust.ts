@@ -140,8 +140,10 @@ export class Trust {
     };
     this.#process.learn(answer, approved);
     if (expected) this.#record = recordAfter(this.#record, approved);
+    // A no to something new is no change of mind.
+    const isUpset = expected && !approved && !this.#precedents.unapproved(traits, 0);
     this.#precedents.note(traits, approved, at);
-    this.#stances.note(traits, { approver, approved, expected, goal: question.goal, at });
+    this.#stances.note(traits, { approver, approved, isUpset, goal: question.goal, at });
   }
 
   #situation({ approver, goal, embedding }: Question, traits: Traits, at: number): Situation {

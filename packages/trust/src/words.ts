@@ -8,7 +8,7 @@ const longestWord = 40;
 /** The words of a text, with ids, counters, dates and versions left out. */
 export function wordsIn(text: string): string[] {
   if (/^-?\d+(?:\.\d+)?$/.test(text)) return [magnitudeOf(Number(text))];
-  const parts = text.toLowerCase().replace(identifier, "00").match(part) ?? [];
+  const parts = text.normalize().toLowerCase().replace(identifier, "00").match(part) ?? [];
   return parts.map((word) => withoutId(word.slice(0, longestWord)));
 }
 

@@ -8,13 +8,17 @@ import { linesOf } from "../arguments.ts";
 import { withRuntime } from "../connect.ts";
 import { printJson } from "../output.ts";
 
+const deepestNesting = 100;
 const flag = z.boolean("expected true or false").nullish();
 const lineSchema = z.object(
   {
     approver: z.union([z.string().min(1), z.number().transform(String)], "expected a name"),
     goal: z.string("expected text").nullish(),
     tool: z.string("expected a tool's name"),
-    args: actionSchema.shape.args,
+    args: actionSchema.shape.args.refine(
+      (args) => isShallow(args, deepestNesting),
+      `nested over ${deepestNesting} deep`,
+    ),
     approved: flag,
     demonstration: flag,
   },
@@ -65,4 +69,9 @@ function parseLine(text: string, where: string): z.infer<typeof lineSchema> {
   if (data) return data;
   const faults = error.issues.map(({ path, message }) => [...path, message].join(": "));
   throw new InputError(`${where}: ${faults.join("; ")}`);
+}
+
+function isShallow(value: unknown, levels: number): boolean {
+  if (typeof value !== "object" || value === null) return true;
+  return levels > 0 && Object.values(value).every((item) => isShallow(item, levels - 1));
 }
