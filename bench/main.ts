@@ -4,7 +4,6 @@ import type { Figure } from "../packages/lab/src/bench/figure.ts";
 type Suite = () => Promise<{ measure(): Promise<Figure[]> }>;
 
 const suites: Record<string, Suite> = {
-  steps: () => import("./steps.ts"),
   empathy: () => import("./empathy.ts"),
   "long-run": () => import("./long-run.ts"),
   capture: () => import("../packages/lab/src/bench/capture.ts"),
@@ -14,20 +13,24 @@ const suites: Record<string, Suite> = {
   affect: () => import("../packages/lab/src/bench/affect.ts"),
 };
 
-const { values, positionals } = parseArgs({ options: { json: { type: "boolean" } }, allowPositionals: true });
-const names = positionals.includes("all") ? Object.keys(suites) : positionals;
+const stepKinds = ["steps", "write", "llm"] as const;
+const known = [...stepKinds, ...Object.keys(suites)];
 
-for (const name of names.length > 0 ? names : ["steps"]) {
-  const suite = suites[name];
-  if (!suite)
-    throw new Error(`There is no benchmark ${name}. Name "all", or some of: ${Object.keys(suites).join(", ")}.`);
+const { values, positionals } = parseArgs({ options: { json: { type: "boolean" } }, allowPositionals: true });
+const names = positionals.includes("all") ? known : positionals.length > 0 ? positionals : ["steps"];
+const unknown = names.find((name) => !known.includes(name));
+if (unknown) throw new Error(`There is no benchmark ${unknown}. Name "all", or some of: ${known.join(", ")}.`);
+
+const kinds = stepKinds.filter((kind) => names.includes(kind));
+for await (const row of kinds.length > 0 ? (await import("./steps.ts")).compare(kinds) : []) {
+  const rates = `Qualm ${`${row.ours}`.padStart(6)} steps/s   ${row.peer.padEnd(15)} ${`${row.theirs}`.padStart(6)} steps/s`;
+  console.log(values.json ? JSON.stringify(row) : `${row.case.padEnd(18)} ${rates}   ${row.ratio}×`);
+}
+for (const suite of names.flatMap((name) => suites[name] ?? [])) {
   for (const figure of await (await suite()).measure()) {
     const value = Number(figure.value.toPrecision(3));
-    console.log(
-      values.json
-        ? JSON.stringify({ ...figure, value })
-        : `${figure.case.padEnd(72)} ${`${value}`.padStart(9)} ${figure.unit}`,
-    );
+    const text = `${figure.case.padEnd(72)} ${`${value}`.padStart(9)} ${figure.unit}`;
+    console.log(values.json ? JSON.stringify({ ...figure, value }) : text);
   }
 }
 process.exit();

@@ -126,6 +126,28 @@ export function describeOrchestration(setUp) {
       expect([machine.read("log.txt"), (await statuses(machine))[`${run}.2.2`]]).toEqual([undefined, "cancelled"]);
     });
 
+    it("stops every child at once when it is cancelled, however slow a sibling's undo", async () => {
+      const machine = await setUp();
+      const service = await startService(async ({ path }) => {
+        if (path === "/held") await eventually(service.calls).toContain("PUT /undo");
+        if (path === "/undo") await sleep(300);
+      });
+      const { run, seen, done } = await machine.launch([
+        delegate("older", [service.step("GET", "/held"), service.step("GET", "/late")], atOnce),
+        delegate(
+          "newer",
+          [service.step("PUT", "/undo?not-yet", { undo: service.step("PUT", "/undo") }), nap("1h")],
+          atOnce,
+        ),
+      ]);
+      await eventually(() => (seen.stderr.includes("for 1 hour") ? service.calls() : [])).toContain("GET /held");
+      await machine.json("cancel", run);
+      expect([(await done).json.status, service.calls().sort()]).toEqual([
+        "cancelled",
+        ["GET /held", "PUT /undo", "PUT /undo?not-yet"],
+      ]);
+    });
+
     it("neither rolls back past a child's commit point nor repeats what lies before it", async () => {
       const machine = await setUp();
       const child = delegate("child", [append("schema.txt", "v2", { commit: true }), failing], { retries: 2 });

@@ -5,6 +5,7 @@ import type { Host } from "./host.ts";
 import { rootOf } from "./ids.ts";
 import { runLoop } from "./run-loop.ts";
 import type { Runtime } from "./runtime.ts";
+import { isWorkerUp } from "./worker-presence.ts";
 
 /** Long enough for a process that is just letting go of the run. */
 const lockPatienceMs = 2000;
@@ -74,8 +75,8 @@ export class EmbeddedHost implements Host {
       while (task.isWoken && !this.#isClosing) {
         task.isWoken = false;
         const move = await this.#takeTurn(run, task, driver);
-        // The process that holds the run may die, or leave it asleep.
-        if (!move) task.isWoken = task.hasDriven || !task.isAwaited;
+        // The process that holds the run may die, or leave it asleep. A worker may simply have got there first.
+        if (!move) task.isWoken = task.hasDriven || !task.isAwaited || (await isWorkerUp(this.#runtime));
         else if (move.do === "wait" && move.until !== undefined && !task.isWoken) await this.#nap(task, move.until);
       }
     } finally {

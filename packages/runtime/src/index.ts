@@ -6,7 +6,7 @@ export { placeOf } from "./gate/place.ts";
 export type { Host } from "./host.ts";
 export { rootOf } from "./ids.ts";
 export { type Answer, answerApproval } from "./operations/answer.ts";
-export { cancelRun, requestCancel } from "./operations/cancel.ts";
+export { cancelChildren, cancelRun, requestCancel } from "./operations/cancel.ts";
 export { collectCaptures } from "./operations/collect-garbage.ts";
 export { applyFleet } from "./operations/fleet.ts";
 export { type Look, look, rehearseCommand } from "./operations/look.ts";

@@ -1,5 +1,14 @@
-import { InputError, type Move, nextMove, openSteps, runStream } from "@qualm/core";
-import { type Driver, type Host, perform, RunBusyError, type Runtime, requestCancel, withRun } from "@qualm/runtime";
+import { InputError, type Move, nextMove } from "@qualm/core";
+import {
+  cancelChildren,
+  type Driver,
+  type Host,
+  perform,
+  RunBusyError,
+  type Runtime,
+  requestCancel,
+  withRun,
+} from "@qualm/runtime";
 import { fireSchedule } from "@qualm/runtime/fleet";
 import type { Activities } from "@qualm/runtime/run-loop";
 import { ApplicationFailure, Context } from "@temporalio/activity";
@@ -67,11 +76,7 @@ export function sharedActivities(runtime: Runtime, temporal: Host): SharedActivi
         return [{ type: "run.ended", data: { status: "needs_attention", reason, left } }];
       });
       // A child that sleeps must not take up its work again under a parent that has ended.
-      for (const { child } of openSteps(run.state)) {
-        if (!child || (await runtime.log.head(runStream(child))).version === 0) continue;
-        await requestCancel(await runtime.loadRun(child), `run ${id}`);
-        await temporal.wake(child);
-      }
+      for (const child of await cancelChildren(runtime, run)) await temporal.wake(child);
       const parent = ancestors?.at(-1);
       if (parent) await temporal.wake(parent.run);
       return { do: "done" };

@@ -1,10 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type EventType, runOfStream } from "@qualm/core";
-import { type Runtime, unfinishedRuns } from "@qualm/runtime";
+import { type Runtime, tryMarkWorkerUp, unfinishedRuns } from "@qualm/runtime";
 import type { Serving } from "./serve.ts";
 
 const pollMs = 100;
-const workerLock = "embedded worker";
 const wakingTypes: EventType[] = [
   "run.started",
   "approval.answered",
@@ -16,18 +15,10 @@ const wakingTypes: EventType[] = [
 
 /** Drives this machine's unfinished runs until `stop` aborts: those left by other processes, and those that sleep. */
 export async function serveEmbedded(runtime: Runtime, serving: Serving): Promise<void> {
-  const locks = await runtime.locks("machine");
   for (; !serving.stop.aborted; await sleep(pollMs)) {
-    const release = await locks.tryAcquire([{ name: workerLock, shared: true }]);
+    const release = await tryMarkWorkerUp(runtime);
     if (release) return followLog(runtime, serving).finally(release);
   }
-}
-
-/** Workers share a lock for as long as they live. */
-export async function isWorkerUp(runtime: Runtime): Promise<boolean> {
-  const release = await (await runtime.locks("machine")).tryAcquire([{ name: workerLock, shared: false }]);
-  await release?.();
-  return !release;
 }
 
 async function followLog({ log }: Runtime, { host, stop, onReady }: Serving): Promise<void> {

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { fileURLToPath } from "node:url";
-import { messageOf } from "@qualm/core";
-import type { Driver, Runtime, Settings } from "@qualm/runtime";
+import { messageOf, runOfStream } from "@qualm/core";
+import type { Driver, Host, Runtime, Settings } from "@qualm/runtime";
 import { DefaultLogger, NativeConnection, Runtime as TemporalRuntime, Worker } from "@temporalio/worker";
 import { hostActivities, sharedActivities } from "./activities.ts";
 import { reconcile } from "./fleet/reconcile.ts";
@@ -14,6 +14,7 @@ const workflowBundle = { codePath: fileURLToPath(new URL("./workflow-bundle.js",
 /** The worker of a host's queue has only activities, by design. */
 const expectedWarning = "No workflows registered";
 const repeatAfterMs = 60_000;
+const sweepMs = 10_000;
 
 /** An activity is retried every few seconds while a server is down, and once a minute is enough to hear of it. */
 function quietLogger(warn: Runtime["warn"]): DefaultLogger {
@@ -26,14 +27,23 @@ function quietLogger(warn: Runtime["warn"]): DefaultLogger {
   });
 }
 
+/** Whoever logged a run may have died, or found Temporal down, before handing it over. */
+async function wakeUnbegun({ log }: Runtime, host: Host): Promise<void> {
+  for (const [stream, length] of await log.streamLengths("run.ended")) {
+    const run = runOfStream(stream);
+    if (run && length === 1) await host.wake(run);
+  }
+}
+
 /** Serves Temporal until `stop` aborts, and then lets the steps in hand finish. */
 export async function serveTemporal(
   runtime: Runtime,
   { address, namespace }: NonNullable<Settings["temporal"]>,
   { host, stop, onReady }: Serving,
 ): Promise<void> {
+  const logger = quietLogger(runtime.warn);
   TemporalRuntime.install({
-    logger: quietLogger(runtime.warn),
+    logger,
     telemetryOptions: { logging: { filter: { core: "ERROR", other: "ERROR" }, forward: {} } },
     shutdownSignals: [],
   });
@@ -63,10 +73,13 @@ export async function serveTemporal(
   // A command may have logged a fleet or an order, and then failed to reach Temporal.
   await reconcile(runtime, host).catch((error: unknown) => runtime.warn(messageOf(error)));
   const running = workers.map((worker) => worker.run());
+  const sweep = (): Promise<void> => wakeUnbegun(runtime, host).catch((error) => logger.warn(messageOf(error)));
+  const sweeper = setInterval(sweep, sweepMs);
   onReady();
   try {
     if (!stop.aborted) await Promise.race([once(stop, "abort"), ...running]);
   } finally {
+    clearInterval(sweeper);
     for (const worker of workers) if (worker.getState() === "RUNNING") worker.shutdown();
     await Promise.allSettled(running);
     await connection.close();

@@ -1,5 +1,6 @@
 import { describeAction, type EndStatus, type Leftover, type RunState, type StepState } from "@qualm/core";
 import type { Drive } from "../drive.ts";
+import { cancelChildren } from "../operations/cancel.ts";
 import { restoreDisplaced } from "../undo/displaced.ts";
 import { undoChild } from "../undo/undo-child.ts";
 import { needsUndo, undoStep } from "../undo/undo-step.ts";
@@ -17,6 +18,8 @@ export function stepsToUndo(state: RunState, undoing: RunState["undoing"]): Step
  */
 export async function rollback(drive: Drive): Promise<void> {
   const { run } = drive;
+  // A child must not work on while it waits for its turn to be taken back.
+  await cancelChildren(drive.runtime, run);
   await run.recall();
   const { undoing, stopping } = run.state;
   // A session can be undone before it has come to rest.

@@ -1,4 +1,4 @@
-import { InputError } from "@qualm/core";
+import { InputError, openSteps, runStream } from "@qualm/core";
 import type { Journal } from "../journal.ts";
 import type { Runtime } from "../runtime.ts";
 
@@ -15,4 +15,17 @@ export function requestCancel(run: Journal, by: string, reason?: string): Promis
   return run.intervene(({ end, stopping }) =>
     end || stopping ? [] : [{ type: "run.cancel_requested", data: { by, reason } }],
   );
+}
+
+/** Asks the unfinished runs below one to stop, and returns its children among them. */
+export async function cancelChildren(runtime: Runtime, { id, state }: Journal): Promise<string[]> {
+  const children: string[] = [];
+  for (const { child, status } of openSteps(state)) {
+    if (!child || status !== "suspended" || (await runtime.log.head(runStream(child))).version === 0) continue;
+    const run = await runtime.loadRun(child, undefined, true);
+    await requestCancel(run, `run ${id}`);
+    await cancelChildren(runtime, run);
+    children.push(child);
+  }
+  return children;
 }

@@ -33,7 +33,7 @@ async function unfinishedRunsOf(runtime: Runtime, agent: string | undefined): Pr
     agent === undefined || [state.agent, ...state.principals].includes(agent);
   const runs: Journal[] = [];
   for (const id of (await unfinishedRuns(runtime.log)).sort()) {
-    const run = await runtime.loadRun(id);
+    const run = await runtime.loadRun(id, undefined, true);
     if (!run.state.end && !run.state.start.session && isConcerned(run.state)) runs.push(run);
   }
   return runs;

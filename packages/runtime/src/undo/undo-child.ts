@@ -1,11 +1,10 @@
 import { describeAction, type Leftover, type RunState, runStream, type StepState } from "@qualm/core";
 import { type Drive, withRun } from "../drive.ts";
-import { requestCancel } from "../operations/cancel.ts";
 import { needsUndo, type UndoOptions, undoStep } from "./undo-step.ts";
 
 const childPatienceMs = 600_000;
 
-/** Takes a delegated step back: cancels its child run if that is unfinished, and undoes what it did. */
+/** Takes a delegated step back: rolls its child run back, or undoes it if it had completed. */
 export async function undoChild(
   drive: Drive,
   step: StepState,
@@ -18,7 +17,6 @@ export async function undoChild(
   if ((await runtime.log.head(runStream(child))).version === 0) return undoStep(drive, step, options);
 
   const by = `run ${run.id}`;
-  await requestCancel(await runtime.loadRun(child), by);
   const left = await withRun(drive, child, childPatienceMs, async (childDrive) => {
     const { run: journal } = childDrive;
     const { state } = journal;

@@ -1,8 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, type RunStatus } from "@qualm/core";
-import { type Host, type Runtime, RunWatch } from "@qualm/runtime";
+import { type Host, isWorkerUp, type Runtime, RunWatch } from "@qualm/runtime";
 import type { Order } from "@qualm/runtime/fleet";
-import { isWorkerUp } from "../embedded-worker.ts";
 import { openHost } from "../index.ts";
 import { reconcile } from "./reconcile.ts";
 

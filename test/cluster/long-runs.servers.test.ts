@@ -1,0 +1,76 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { historyToJSON } from "@temporalio/common/proto-utils";
+import { DefaultLogger, Runtime, Worker } from "@temporalio/worker";
+import { expect, it } from "vitest";
+import { append, nap } from "../scenarios/orchestration.ts";
+import { cluster } from "../support/cluster.ts";
+import { eventually, program, write } from "../support/qualm.ts";
+import { temporalOf } from "../support/temporal.ts";
+
+const storedHistory = new URL("./long-runs.history.json", import.meta.url);
+
+it("a workflow continues as new, and its run finishes with each effect once", async () => {
+  const machine = await cluster();
+  const client = await temporalOf(machine);
+  await machine.json("fleet", "pause");
+  const { run } = (await machine.run([1, 2, 3].flatMap((n) => [append("out", `${n}`), nap("50ms")]))).json;
+
+  // The same workflow, with a bound that a short run meets.
+  const { taskQueue } = await client.workflow.getHandle(run).describe();
+  await client.workflow.getHandle(run).terminate();
+  const host = (await machine.events("run.started"))[0].data.host;
+  const input = { run, host, patienceMs: 60_000, mostActivities: 3 };
+  const handle = await client.workflow.start("run", { workflowId: run, taskQueue, args: [input] });
+  await machine.json("fleet", "resume");
+  await handle.result();
+
+  const first = await client.workflow.getHandle(run, handle.firstExecutionRunId).describe();
+  expect([first.status.name, machine.read("out")]).toEqual(["CONTINUED_AS_NEW", "123"]);
+  expect((await machine.json("show", run)).json.status).toBe("completed");
+});
+
+it("cancelling the workflow in Temporal rolls the run back", async () => {
+  const machine = await cluster();
+  const { run, seen, done } = await machine.launch([write("a.txt", "a"), nap("200ms"), nap("1h")]);
+  await eventually(() => seen.stderr).toContain("for 1 hour");
+  const handle = (await temporalOf(machine)).workflow.getHandle(run);
+  await handle.cancel();
+  const { json } = await done;
+  expect([json.status, json.reason, machine.read("a.txt")]).toEqual(["cancelled", "Cancelled by Temporal.", undefined]);
+
+  // Recording anew hides a change that would break the workflows under way. Use `patched()` for those.
+  if (!process.env.QUALM_TEST_RECORD) return;
+  await handle.result();
+  writeFileSync(storedHistory, historyToJSON(await handle.fetchHistory()));
+});
+
+it("a run whose host has no worker needs attention, and can be undone once one is back", async () => {
+  const machine = await cluster({ QUALM_WORKER_PATIENCE: "2s", QUALM_HOST: "office" });
+  const { run, seen, done } = await machine.launch([write("a.txt", "a"), nap("1h")]);
+  await eventually(() => seen.stderr).toContain("for 1 hour");
+  machine.worker.child.kill("SIGTERM");
+  await machine.worker.done;
+  await machine.startWorker({ QUALM_HOST: "elsewhere" });
+  await machine.json("cancel", run);
+  const { json } = await done;
+  expect([json.status, json.reason, machine.read("a.txt")]).toEqual([
+    "needs_attention",
+    expect.stringContaining("No worker on office answered."),
+    "a",
+  ]);
+
+  await machine.startWorker();
+  expect([(await machine.json("undo", run)).code, machine.read("a.txt")]).toEqual([0, undefined]);
+});
+
+it("a stored history replays against the present workflow code", async () => {
+  Runtime.install({ logger: new DefaultLogger("ERROR"), telemetryOptions: { logging: { filter: "off" } } });
+  const workflowBundle = { codePath: join(dirname(program), "lib", "workflow-bundle.js") };
+  const history = JSON.parse(readFileSync(storedHistory, "utf8"));
+  await expect(Worker.runReplayHistory({ workflowBundle }, history)).resolves.toBeUndefined();
+
+  const scheduled = history.events.find((event) => event.activityTaskScheduledEventAttributes);
+  scheduled.activityTaskScheduledEventAttributes.activityType.name = "another";
+  await expect(Worker.runReplayHistory({ workflowBundle }, history)).rejects.toThrow(/determinism/i);
+});

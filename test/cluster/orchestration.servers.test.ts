@@ -1,0 +1,4 @@
+import { describeOrchestration } from "../scenarios/orchestration.ts";
+import { cluster } from "../support/cluster.ts";
+
+describeOrchestration(cluster);
