@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Action, type Json, openSteps, type RunState, type StepState } from "@qualm/core";
+import { type Action, type Json, nextMove, openSteps, type RunState, type StepState } from "@qualm/core";
 import { settleHosted } from "@qualm/tools";
 import type { Drive } from "../drive.ts";
 import { placeOf } from "../gate/place.ts";
@@ -8,6 +8,7 @@ import type { Runtime } from "../runtime.ts";
 import { personIn } from "../settings.ts";
 import { requestApproval } from "../steps/approval.ts";
 import { feel } from "../steps/feel.ts";
+import { rest } from "./rest.ts";
 import type { CallResult } from "./result.ts";
 import { asLogged, keepSession, type SessionOptions } from "./session.ts";
 import { isCallOf, stepFor, type Taking, takeFurther } from "./steps.ts";
@@ -48,7 +49,13 @@ export async function openHostedSession(runtime: Runtime, options: SessionOption
       for (const deadline = Date.now() + longestWaitMs; ; ) {
         const result = await keeper.holding(async (drive) => {
           const step = stepFor(drive.run, action, new Set(), { call });
-          return { ...(await takeFurther(drive, step, taking)), hostAsks: step.acts.main?.hostAsks };
+          const taken = await takeFurther(drive, step, taking, true);
+          rest(drive.run);
+          // The commit reads what people appended meanwhile. An undo would now write off the capture.
+          await drive.run.commit();
+          const isCalledOff = step.status === "rejected" || nextMove(drive.run.state, Date.now()).do === "rollback";
+          if (isCalledOff) return { ...taken, status: "failed" as const, error: "It was called off before it began." };
+          return { ...taken, hostAsks: step.acts.main?.hostAsks };
         });
         if (result.until === undefined || result.until > deadline || result.status !== "waiting") return result;
         await sleep(result.until - Date.now());

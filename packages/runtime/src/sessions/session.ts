@@ -58,12 +58,12 @@ export async function openSession(runtime: Runtime, options: SessionOptions): Pr
     const stopListening = runtime.view.onIntervention(id, hear);
     signal?.addEventListener("abort", hear);
     try {
-      for (;;) {
+      for (let isFirst = true; ; isFirst = false) {
         const news = new Promise<void>((resolve) => (wake = resolve));
         const result = await keeper.holding((drive) => {
           step = step ? (drive.run.state.stepsById.get(step.spec.id) ?? step) : stepFor(drive.run, action, inHand);
           inHand.add(step.spec.id);
-          return takeFurther(drive, step, { tool, signal });
+          return takeFurther(drive, step, { tool, signal }, isFirst);
         });
         if (result.status !== "waiting") return result;
         if (onAsk && result.approval && result.approval.id !== asked) {

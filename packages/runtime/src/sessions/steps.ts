@@ -50,11 +50,15 @@ export function stepFor(
   return stepOf(run.state, id);
 }
 
-/** Takes a step as far as it goes without waiting for a person or a time. */
+/**
+ * Takes a step as far as it goes without waiting for a person or a time. A call that `isRepeat` is checked
+ * again even though it waits, as the policy may have changed.
+ */
 export async function takeFurther(
   shared: Drive,
   step: StepState,
   { tool, signal, hostAsks }: Taking,
+  isRepeat: boolean,
 ): Promise<CallResult> {
   const { run } = shared;
   const runtime = tool
@@ -68,7 +72,7 @@ export async function takeFurther(
 
   for (const cause of causes) cause.addEventListener("abort", interrupt);
   try {
-    while (isReady(step)) {
+    for (let isDue = isRepeat && step.approval?.kind === "step"; isDue || isReady(step); isDue = false) {
       const halt = runtime.view.governance.haltOf([run.state.agent]);
       const aborted = causes.find((cause) => cause.aborted);
       const error = halt ? `Agent ${run.state.agent} is ${halt}.` : aborted && messageOf(aborted.reason);

@@ -1,4 +1,4 @@
-import { isChange, messageOf, type Outcome, type StepState } from "@qualm/core";
+import { type Check, isChange, messageOf, type Outcome, type StepState } from "@qualm/core";
 import { stepConditionHolds } from "@qualm/planner";
 import type { Drive } from "../drive.ts";
 import { actorOf } from "../gate/actor.ts";
@@ -35,6 +35,7 @@ export async function attempt(drive: Attempting, step: StepState, captureFailure
   }
   const needsYes = check.decision.verdict === "ask" && !grant;
   if (needsYes && !drive.hostAsks) {
+    if (isAlreadyAsked(step, check)) return;
     const reasons = [...whyAskedAgain(step, check), ...check.decision.reasons];
     recordCheck();
     return requestApproval(run, { kind: "step", step: step.spec.id, reasons });
@@ -94,6 +95,12 @@ async function checkStep(
     run.record({ type: "step.invalid", data: { step: id, error: messageOf(error) } });
   }
   return undefined;
+}
+
+/** A session's call is checked anew each time that it is made, but the same question is put only once. */
+function isAlreadyAsked({ approval, check: asked }: StepState, { fingerprint, decision }: Check): boolean {
+  if (approval?.kind !== "step" || asked === undefined || asked.fingerprint !== fingerprint) return false;
+  return decision.sources.every((source) => asked.decision.sources.includes(source));
 }
 
 /** When the step's veto window closes, if it has one that is yet to pass. */

@@ -70,6 +70,10 @@ export function installHooks(hostName: string, scope: Scope, program: string[], 
     const entry = settings.entry(event.before ? `${command} || exit 2` : command, event, hostTimeoutSeconds);
     putEntry(file, hostName, name, JSON.parse(JSON.stringify(entry)));
   }
+  // With a key given twice, the edit goes to the first and the host reads the last.
+  if (installedIn(file.value, hostName).length < Object.keys(events).length) {
+    throw new InputError(`${file.path} has a key twice, so the hooks would not count. It is left as it is.`);
+  }
   return { file: file.path, changed: file.save() };
 }
 

@@ -45,7 +45,10 @@ export async function serveGateway(runtime: Runtime, options: GatewayOptions): P
   const toServer = transportTo(upstream, runtime.settings.env);
   const relay = new Relay({ runtime, session, wait, name, upstream, toClient, toServer });
   const ending = new Promise<"client" | "signal" | "server">((resolve) => {
-    toServer.onclose = () => resolve("server");
+    toServer.onclose = () => {
+      relay.serverHasGone();
+      resolve("server");
+    };
     toClient.onclose = () => resolve("client");
     process.stdin.once("end", () => setImmediate(resolve, "client"));
     for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => resolve("signal"));
@@ -58,7 +61,6 @@ export async function serveGateway(runtime: Runtime, options: GatewayOptions): P
   await toClient.start();
 
   const cause = await ending;
-  if (cause === "server") relay.serverHasGone();
   await relay.drain(cause === "signal" ? 0 : drainMs);
   if (toServer instanceof StreamableHTTPClientTransport) await toServer.terminateSession().catch(() => {});
   await Promise.all([toServer.close(), toClient.close()]);
