@@ -94,7 +94,7 @@ export function describeFleet(setUp) {
     const hook = (name, task) => ({ name, agent: "janitor", webhook: { secretEnv: "HOOK_SECRET" }, ...task });
     const env = { HOST: "${{ steps.trigger.output.host }}", ID: "#${{ steps.trigger.output.id }}" };
     await machine.apply("fleet", {
-      agents: [{ ...janitor, model: { provider: "openai-compatible", name: "scripted", baseUrl: model.url } }],
+      agents: [{ ...janitor, model: { provider: "openai", name: "scripted", baseUrl: model.url } }],
       triggers: [
         hook("note", { steps: [{ tool: "shell", args: { command: 'echo "$HOST $ID $HOOK_SECRET" >> notes', env } }] }),
         hook("think", { goal: "Look into the alert." }),

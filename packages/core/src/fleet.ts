@@ -16,11 +16,23 @@ const namedModelSchema = z
     }),
   );
 
+const describedModelSchema = modelSchema.extend({
+  provider: z
+    .enum([...modelSchema.shape.provider.options, "openai"])
+    .transform((provider) => (provider === "openai" ? "openai-compatible" : provider)),
+  // The fleet is logged, so a URL in it must hold no secret.
+  baseUrl: z
+    .string()
+    .regex(/^https?:\/\/[^\s/@]+(?:\/\S*)?$/, "expected an http:// or https:// URL without credentials")
+    .pipe(z.url())
+    .optional(),
+});
+
 export const agentSchema = z.strictObject({
   name: nameSchema,
   /** Told to the agent's model. */
   role: z.string().optional(),
-  model: z.union([namedModelSchema, modelSchema]).optional(),
+  model: z.union([namedModelSchema, describedModelSchema]).optional(),
   /** The tools that it may call; `fs.*` stands for all that start with `fs.`. Left out, every tool. */
   tools: z.array(z.string()).optional(),
   /** Relative to the fleet file. */
@@ -75,7 +87,7 @@ export type Trigger = z.infer<typeof triggerSchema>;
 export const defaultFleetName = "default";
 
 export function listOfNamed<Item extends z.ZodType<{ name: string }>>(item: Item): z.ZodArray<Item> {
-  return z.array(item).superRefine((items, context) => {
+  return z.array(item, 'expected a list, each item starting as in "- name: NAME"').superRefine((items, context) => {
     const seen = new Set<string>();
     for (const [index, { name }] of items.entries()) {
       if (seen.has(name)) context.addIssue({ code: "custom", path: [index, "name"], message: `${name} is taken` });
