@@ -19,7 +19,15 @@ const commands = [
 export async function measure(): Promise<Figure[]> {
   const workspace = realpathSync(mkdtempSync(join(tmpdir(), "qualm-check-")));
   const env = { HOME: "/home/dev", PATH: "/usr/bin" };
-  const context = { workspace, home: `${workspace}-state`, env, guarded: [], policy, mayContact: false };
+  const context = {
+    workspace,
+    home: `${workspace}-state`,
+    env,
+    captureKey: () => Buffer.alloc(32),
+    guarded: [],
+    policy,
+    mayContact: false,
+  };
   try {
     writeFileSync(join(workspace, "notes.txt"), "a\n");
     const samples = await timeEach(5000, async (index) => {
