@@ -9,6 +9,7 @@ const suites: Record<string, Suite> = {
   capture: () => import("../packages/lab/src/bench/capture.ts"),
   sql: () => import("../packages/lab/src/bench/sql.ts"),
   check: () => import("../packages/lab/src/bench/check.ts"),
+  trust: () => import("../packages/lab/src/bench/trust.ts"),
   plans: () => import("../packages/lab/src/bench/plans.ts"),
   affect: () => import("../packages/lab/src/bench/affect.ts"),
 };
