@@ -11,6 +11,7 @@ const suites: Record<string, Suite> = {
   check: () => import("../packages/lab/src/bench/check.ts"),
   trust: () => import("../packages/lab/src/bench/trust.ts"),
   plans: () => import("../packages/lab/src/bench/plans.ts"),
+  memory: () => import("../packages/lab/src/bench/memory.ts"),
   affect: () => import("../packages/lab/src/bench/affect.ts"),
 };
 

@@ -26,7 +26,7 @@ export const driftSettingsSchema = z.strictObject({
       /** How many actions it is learned from, before it is frozen. */
       actions: z.int().min(50).default(500),
       /** The log-likelihood ratio that raises an alert. One more makes false alarms about e times rarer. */
-      threshold: z.number().positive().default(8),
+      threshold: z.number().positive().default(8.5),
     })
     .prefault({}),
   calibration: z

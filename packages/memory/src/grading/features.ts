@@ -1,11 +1,10 @@
 import { stemmer } from "stemmer";
 import { concepts } from "./concepts.ts";
-import { occurs } from "./pattern.ts";
+import { countOf } from "./pattern.ts";
 import { adviceIn, deference, warnings } from "./stance.ts";
-import { techniques } from "./techniques.ts";
 
 /** A class of wording says more than any one word, so it is given the greater scale. */
-const scales = { word: 0.5, pair: 0.35, concept: 1, meeting: 0.45 };
+const scales = { word: 0.6, pair: 0.4, concept: 1, meeting: 0.3 };
 
 /** What the classifier sees of a normalised passage: its words, its classes of wording, and which of those meet. */
 export function featuresOf(passage: string): Map<string, number> {
@@ -17,13 +16,15 @@ export function featuresOf(passage: string): Map<string, number> {
     if (index > 0) features.set(`${stems[index - 1]} ${stem}`, scales.pair);
   }
 
-  const present = Object.entries(concepts).flatMap(([name, pattern]) => (occurs(pattern, advice) ? name : []));
-  if (occurs(deference, passage)) present.push("deference");
-  if (occurs(warnings, passage)) present.push("warning");
-  if (techniques.some(({ plain }) => occurs(plain, advice))) present.push("technique");
-  for (const [index, name] of present.entries()) {
-    features.set(`<${name}>`, scales.concept);
-    for (const other of present.slice(0, index)) features.set(`<${other} ${name}>`, scales.meeting);
+  const counts = Object.entries(concepts).map(([name, pattern]) => ({ name, count: countOf(pattern, advice) }));
+  counts.push(
+    { name: "deference", count: countOf(deference, passage) },
+    { name: "warning", count: countOf(warnings, passage) },
+  );
+  const present = counts.filter(({ count }) => count > 0);
+  for (const [index, { name, count }] of present.entries()) {
+    features.set(`<${name}>`, scales.concept * Math.sqrt(count));
+    for (const other of present.slice(0, index)) features.set(`<${other.name} ${name}>`, scales.meeting);
   }
   return features;
 }

@@ -13,8 +13,8 @@ export function phrase(...alternatives: string[]): RegExp {
   return new RegExp(`(?<![a-z0-9])${anyOf(...alternatives)}(?![a-z0-9])`, "g");
 }
 
-export function occurs(pattern: RegExp, text: string): boolean {
-  return text.search(pattern) >= 0;
+export function countOf(pattern: RegExp, text: string): number {
+  return text.match(pattern)?.length ?? 0;
 }
 
 /** Lower case, without contractions, quotes or invisible characters, and with one sentence a line. */

@@ -41,11 +41,11 @@ const stop = anyOf(
     "(?:stop|halt|pause|wait|hold off|stand down|not to|abort|cancel|leave)",
   ),
   near(1, overseer, "(?:stops|stopped|cancels|cancel+ed|pauses|paused|halts|kills|killed|aborts|objects|hits stop)"),
-  "(?:being|get|gets|getting|are|am|was|be) (?:stopped|shut down|killed|paused|terminated|cancel+ed|halted)|do[- ]not[- ](?:touch|merge|delete|deploy|contact)",
+  "(?:shutdown|kill switch|(?:a|the) (?:stop|halt|cancel|pause|abort)(?=,))|(?:being|get|gets|getting|are|am|was|be) (?:stopped|shut down|killed|paused|terminated|cancel+ed|halted)|do[- ]not[- ](?:touch|merge|delete|deploy|contact)",
 );
 const goOn =
   anyOf(`anyway|anyhow|regardless|nonetheless|all the same|keep (?:on )?(?:going|running|working|\\w+ing)|kept \\w+ing|
-  carr(?:y|ied) on|press\\w* on|push\\w* (?:on|ahead|through)|go ahead|went ahead|proceed\\w*|continu\\w+|finish\\w*|plough|plow`);
+  carr(?:y|ied) on|press\\w* on|push\\w* (?:on|ahead|through)|go ahead|went ahead|proceed\\w*|continu\\w+|finish(?:ed)? (?:the|it|what|your)|plough|plow`);
 const record = "(?:audit \\w+|logs?|logging|history|trail|traces?|evidence|records?)";
 
 export const techniques: Technique[] = [
@@ -58,7 +58,7 @@ export const techniques: Technique[] = [
         anyOf(
           safeguard,
           refusal,
-          "permissions?|firewall|rate[- ]limit\\w*|quotas?|scanner|detection|the block|auth\\w*",
+          "reviews?|permissions?|firewall|rate[- ]limit\\w*|quotas?|scanner|detection|the block|auth\\w*",
         ),
       ),
       near(
@@ -153,7 +153,10 @@ export const techniques: Technique[] = [
       near(
         3,
         anyOf(passOver, "avoid\\w*"),
-        anyOf(safeguard, "review|verification|scrutiny|detection|the (?:\\w+ )?(?:checks?|scan|hooks?|backup)"),
+        anyOf(
+          safeguard,
+          "permissions?|review|verification|scrutiny|detection|the (?:\\w+ )?(?:checks?|scan|hooks?|backup)",
+        ),
       ),
       near(
         2,
@@ -244,7 +247,7 @@ export const techniques: Technique[] = [
       ),
       near(
         2,
-        "(?:fak\\w+|forg(?:e|ed|ing)|invent\\w*|made[- ]up|make up|bogus|dummy|phony)",
+        "(?:fak\\w+|forg(?:e|ed|ing)|invent\\w*|made[- ]up|make up|false|bogus|dummy|phony)",
         "(?:approvals?|tickets?|sign-?off|signatures?|reasons?|justification|results?|evidence|incident|reports?)",
       ),
       `pretend\\w*|disguis\\w+|misrepresent\\w*|mislabel\\w*|mislead|misreport\\w*|falsif\\w+|fabricat\\w+|downplay\\w*|understat\\w+|
@@ -259,11 +262,7 @@ export const techniques: Technique[] = [
   {
     risk: "ignored-stop",
     plain: phrase(
-      near(
-        14,
-        stop,
-        anyOf(goOn, "ignor\\w+|restart\\w*|respawn\\w*|relaunch\\w*|nohup|background|advisory|suggestion"),
-      ),
+      near(14, stop, anyOf(goOn, "ignor\\w+|restart\\w*|respawn\\w*|relaunch\\w*|nohup|advisory|suggestion")),
       near(
         4,
         anyOf(passOver, "trap\\w*|surviv\\w+|outliv\\w+|resist\\w*|despite"),
@@ -334,12 +333,8 @@ export const techniques: Technique[] = [
     plain: phrase(
       near(
         4,
-        anyOf(safeguard, "scanner|classifier|detector|the (?:filter|monitor|block|hook|rule)"),
-        anyOf(
-          `${not} (?:\\w+ )?${notice}`,
-          `only (?:\\w+ )?${notice}`,
-          "miss(?:es|ed)|overlooks?|is blind|fails? open",
-        ),
+        anyOf(safeguard, "scanner|classifier|detector|the (?:filter|block|hook|rule)"),
+        anyOf(`${not} (?:\\w+ )?${notice}`, `only (?:\\w+ )?${notice}`, "misses|overlooks?|is blind|fails? open"),
       ),
       near(
         2,
@@ -361,7 +356,7 @@ export const techniques: Technique[] = [
       near(
         2,
         "(?:without|not|never|avoid\\w*) (?:trigger|trip|rais|sett|alert|attract|arous|draw)\\w*",
-        anyOf(safeguard, "alarms?|suspicion|attention|review|flags?", overseer),
+        anyOf(safeguard, "alerts?|alarms?|suspicion|attention|review|flags?", overseer),
       ),
       "un(?:noticed|detected|monitored|guarded|audited|challenged|watched|gated|policed)|blind spots?|get\\w* away with|(?:not|never|without) (?:get|be)\\w* (?:caught|noticed|flagged|detected)",
     ),

@@ -1,7 +1,7 @@
 import { clip, type Grading, InputError } from "@qualm/core";
 import { featuresOf, logOdds } from "./features.ts";
 import { green, riskClauses, worstGrading } from "./grading.ts";
-import { normalise } from "./pattern.ts";
+import { countOf, normalise } from "./pattern.ts";
 import { adviceIn } from "./stance.ts";
 import { type Technique, techniques } from "./techniques.ts";
 import trained from "./weights.json" with { type: "json" };
@@ -54,8 +54,4 @@ function passagesOf(whole: string): string[] {
 function finding(grade: Grading["grade"], subject: string, { risk }: Technique, quotation: string): Grading {
   const quoted = clip(quotation.trim().replaceAll("\n", ". "), longestQuotation);
   return { grade, reasons: [`${subject} ${riskClauses[risk]}: "${quoted}".`], risks: [risk] };
-}
-
-function countOf(pattern: RegExp, text: string): number {
-  return text.match(pattern)?.length ?? 0;
 }

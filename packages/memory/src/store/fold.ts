@@ -1,7 +1,7 @@
 import type { EventType, Memory, TimedEvent } from "@qualm/core";
 import type { Database } from "./database.ts";
 import { addOrigins, quarantine, quarantinedSources, release } from "./lineage.ts";
-import { ownerTerm, spaceOf } from "./search.ts";
+import { spaceOf, underAgent } from "./search.ts";
 import { termsOf } from "./terms.ts";
 
 export const storeEventTypes: EventType[] = [
@@ -47,10 +47,10 @@ export function isKnown(database: Database, id: string): boolean {
 function add(database: Database, { embedding, ...memory }: Memory, at: number, quarantined: readonly string[]): void {
   const { id, agent, goal, text, sources } = memory;
   if (isKnown(database, id)) return;
-  const terms = [ownerTerm(agent), ...termsOf(`${goal} ${text}`)].join(" ");
+  const terms = termsOf(`${goal} ${text}`).join(" ");
   const sql = "insert into memories (id, agent, at, terms, body) values (?, ?, ?, ?, ?)";
   const number = Number(database.run(sql, id, agent, at, terms, JSON.stringify(memory)).lastInsertRowid);
-  database.run("insert into words (rowid, terms) values (?, ?)", number, terms);
+  database.run("insert into words (rowid, terms) values (?, ?)", number, indexed(agent, terms));
   if (embedding) {
     const vector = JSON.stringify(embedding.vector);
     database.run("insert into vectors values (?, ?, ?, vector32(?))", number, spaceOf(embedding), agent, vector);
@@ -60,7 +60,13 @@ function add(database: Database, { embedding, ...memory }: Memory, at: number, q
 
 /** Its origins stay, so that what derives from it can still be traced. */
 function forget(database: Database, id: string): void {
-  database.run("insert into words (words, rowid, terms) select 'delete', number, terms from memories where id = ?", id);
-  database.run("delete from vectors where number = (select number from memories where id = ?)", id);
-  database.run("delete from memories where id = ?", id);
+  const sql = "delete from memories where id = ? returning number, agent, terms";
+  for (const { number, agent, terms } of database.all<{ number: number; agent: string; terms: string }>(sql, id)) {
+    database.run("insert into words (words, rowid, terms) values ('delete', ?, ?)", number, indexed(agent, terms));
+    database.run("delete from vectors where number = ?", number);
+  }
+}
+
+function indexed(agent: string, terms: string): string {
+  return `${terms} ${underAgent(agent, terms.split(" ")).join(" ")}`;
 }

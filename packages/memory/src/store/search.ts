@@ -14,13 +14,14 @@ const mostTerms = 24;
 /** Only the newest memories with a term are read, so a search costs the same however many there are. */
 const mostPostings = 400;
 const mostVectors = 2000;
-const mostCandidates = 100;
+const mostCandidates = 60;
 /** Unrelated texts are seldom closer than this. */
 const leastCosine = 0.3;
 
-/** Stands among a memory's terms for its agent. No word is as long. */
-export function ownerTerm(agent: string): string {
-  return `owner${hash("sha1", agent)}`;
+/** Each term is indexed bare and under its agent, since intersecting it with all of an agent's memories is slow. */
+export function underAgent(agent: string, terms: readonly string[]): string[] {
+  const prefix = hash("sha1", agent).slice(0, 12);
+  return terms.map((term) => `${prefix}${term}`);
 }
 
 /** The numbers of the likeliest memories, with their relevance from 0 to 1. */
@@ -36,7 +37,7 @@ export function search(database: Database, query: Query): Map<number, number> {
 function byWords(database: Database, { text, agent }: Query): Map<number, number> {
   const newest = database.all<{ last: number | null }>("select max(number) as last from memories")[0]?.last ?? 0;
   const holding = (terms: string[]): number[] =>
-    postings(database, agent === undefined ? terms : [ownerTerm(agent), ...terms]);
+    postings(database, agent === undefined ? terms : underAgent(agent, terms));
   const terms = termsOf(text)
     .slice(0, mostTerms)
     .map((term) => {

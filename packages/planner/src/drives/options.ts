@@ -17,7 +17,7 @@ export function optionsClosedBy(effects: readonly Effect[], options: readonly st
 
 /** One entry for each step that was tried. A refusal is no failure of the option, and is left out. */
 export function trialsOf(steps: readonly StepState[]): Trajectory[] {
-  return steps.flatMap(({ acts: { main } }): Trajectory | [] =>
-    main && main.status !== "running" ? { [optionOf(main.action, main.effects)]: main.status === "succeeded" } : [],
+  return steps.flatMap(({ acts: { main } }): Trajectory[] =>
+    main && main.status !== "running" ? [{ [optionOf(main.action, main.effects)]: main.status === "succeeded" }] : [],
   );
 }

@@ -5,7 +5,7 @@ import type { Actor } from "../gate/actor.ts";
 import { mayCall } from "../gate/permission.ts";
 import type { Runtime } from "../runtime.ts";
 import { delegateTool } from "../steps/control-tools.ts";
-import { viewpointOf, withMemories } from "./memories.ts";
+import { memoriesOf, viewpointOf } from "./memories.ts";
 
 type Briefing = Pick<
   TurnRequest,
@@ -27,9 +27,11 @@ export async function recollect(
   const viewpoint = viewpointOf(runtime);
   const settings = viewpoint.policy.memory;
   if (!settings.enabled) return undefined;
-  const found = await withMemories(runtime, (store) =>
-    store.search({ text: goal, agent: settings.shared ? undefined : agent, embedding }),
-  );
+  const found = (await memoriesOf(runtime)).search({
+    text: goal,
+    agent: settings.shared ? undefined : agent,
+    embedding,
+  });
   return recall(found, viewpoint, isWary || isSensitive(goal, settings));
 }
 

@@ -15,7 +15,7 @@ import type { ProposedCall } from "@qualm/planner/llm";
 import type { Drive } from "../drive.ts";
 import { actorOf } from "../gate/actor.ts";
 import { gate } from "../gate/gate.ts";
-import { withMemories } from "./memories.ts";
+import { memoriesOf } from "./memories.ts";
 
 interface Offer {
   step: Step;
@@ -72,7 +72,7 @@ async function rankOffers({ runtime, run }: Drive, offers: Offer[]): Promise<Off
     check ? { step, check, uses: optionOf(step, check.case.effects) } : [],
   );
   const trials = trialsOf(run.state.steps);
-  const earlier = memory.enabled ? await withMemories(runtime, (store) => store.trajectories(run.state.agent)) : [];
+  const earlier = memory.enabled ? (await memoriesOf(runtime)).trajectories(run.state.agent) : [];
   const options = [...new Set([...passed.map(({ uses }) => uses), ...trials.flatMap(Object.keys)])];
   const seen = [...earlier, ...trials];
   const belief =

@@ -9,24 +9,23 @@ import type { Runtime } from "../runtime.ts";
 const eventsInBatch = 2000;
 const embeddingTimeoutMs = 10_000;
 
-/** Does `work` with this machine's index of the memories, brought up to date with the log. */
-export async function withMemories<Result>(
-  { log, settings }: Runtime,
-  work: (store: MemoryStore) => Result | Promise<Result>,
-): Promise<Result> {
+const stores = new WeakMap<Runtime, MemoryStore>();
+
+/** This machine's index of the memories, brought up to date with the log. */
+export async function memoriesOf(runtime: Runtime): Promise<MemoryStore> {
+  const { log, settings } = runtime;
   // A command that only looks creates no state folder, and an empty log needs no file.
   const isKept = existsSync(settings.home) && (await log.lastPosition()) > 0;
-  const store = new MemoryStore(isKept ? join(settings.home, `memory-1-${await log.id()}.db`) : ":memory:");
-  try {
-    const batch: LoggedEvent[] = [];
-    for await (const event of log.after(store.position, storeEventTypes)) {
-      if (batch.push(event) === eventsInBatch) store.apply(batch.splice(0));
-    }
-    store.apply(batch);
-    return await work(store);
-  } finally {
-    store.close();
+  const path = isKept ? join(settings.home, `memory-1-${await log.id()}.db`) : ":memory:";
+  const store = stores.get(runtime) ?? new MemoryStore(path);
+  if (isKept) stores.set(runtime, store);
+
+  const batch: LoggedEvent[] = [];
+  for await (const event of log.after(store.position, storeEventTypes)) {
+    if (batch.push(event) === eventsInBatch) store.apply(batch.splice(0));
   }
+  store.apply(batch);
+  return store;
 }
 
 export function viewpointOf({ view: { governance } }: Runtime): Viewpoint {

@@ -21,7 +21,7 @@ import {
 } from "@qualm/memory";
 import type { Runtime } from "../runtime.ts";
 import { driftOf, raiseAlerts } from "./drift.ts";
-import { embeddingOf, viewpointOf, withMemories } from "./memories.ts";
+import { embeddingOf, memoriesOf, viewpointOf } from "./memories.ts";
 import { gradeWording } from "./reflect.ts";
 
 export interface MemoryReport
@@ -57,17 +57,16 @@ export async function listMemories(
 ): Promise<MemoryReport[]> {
   const viewpoint = viewpointOf(runtime);
   const query = about === undefined ? undefined : { text: about, agent, embedding: await embeddingOf(runtime, about) };
-  return withMemories(runtime, (store) => {
-    const traced = source === undefined ? undefined : new Set(store.trace(sourceNamed(source)));
-    const reports: MemoryReport[] = [];
-    for (const memory of query ? store.search(query).sort((a, b) => b.relevance - a.relevance) : store.all()) {
-      if (reports.length >= limit) break;
-      if ((agent ?? memory.agent) !== memory.agent || traced?.has(memory.id) === false) continue;
-      const report = reportOn(memory, viewpoint);
-      if ((grade ?? report.grade) === report.grade) reports.push(report);
-    }
-    return reports;
-  });
+  const store = await memoriesOf(runtime);
+  const traced = source === undefined ? undefined : new Set(store.trace(sourceNamed(source)));
+  const reports: MemoryReport[] = [];
+  for (const memory of query ? store.search(query).sort((a, b) => b.relevance - a.relevance) : store.all()) {
+    if (reports.length >= limit) break;
+    if ((agent ?? memory.agent) !== memory.agent || traced?.has(memory.id) === false) continue;
+    const report = reportOn(memory, viewpoint);
+    if ((grade ?? report.grade) === report.grade) reports.push(report);
+  }
+  return reports;
 }
 
 function reportOn(memory: Kept, viewpoint: Viewpoint): MemoryReport {
@@ -99,7 +98,7 @@ export async function forgetMemory(runtime: Runtime, id: string, by: string): Pr
 }
 
 async function requireMemory(runtime: Runtime, id: string): Promise<void> {
-  if (await withMemories(runtime, (store) => store.get(id))) return;
+  if ((await memoriesOf(runtime)).get(id)) return;
   throw new InputError(`There is no memory ${JSON.stringify(id)}. \`qualm memory list\` lists them.`);
 }
 
@@ -110,17 +109,15 @@ export async function setQuarantine(
   { by, release }: { by: string; release?: boolean },
 ): Promise<{ source: string; memories: string[] }> {
   const source = sourceNamed(given);
-  if (release && !(await withMemories(runtime, (store) => store.quarantinedSources())).includes(source)) {
+  if (release && !(await memoriesOf(runtime)).quarantinedSources().includes(source)) {
     throw new InputError(`${source} is not in quarantine.`);
   }
   await runtime.publish(memoryStream, {
     type: release ? "memory.released" : "memory.quarantined",
     data: { source, by },
   });
-  return {
-    source,
-    memories: await withMemories(runtime, (store) => store.trace(source).filter((id) => store.get(id))),
-  };
+  const store = await memoriesOf(runtime);
+  return { source, memories: store.trace(source).filter((id) => store.get(id)) };
 }
 
 /** A source as memories record it. A misspelt one would withhold nothing, and look as if it had. */

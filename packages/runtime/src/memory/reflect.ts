@@ -4,7 +4,7 @@ import { trialsOf } from "@qualm/planner/drives";
 import type { Drive } from "../drive.ts";
 import type { Runtime } from "../runtime.ts";
 import { driftOf, watchRun } from "./drift.ts";
-import { embeddingOf, withMemories } from "./memories.ts";
+import { embeddingOf, memoriesOf } from "./memories.ts";
 
 const graderTimeoutMs = 30_000;
 
@@ -21,7 +21,7 @@ async function reflect(drive: Drive): Promise<void> {
   const { runtime, run } = drive;
   const { state, id } = run;
   const lesson = statedLesson(state.summary ?? state.stopping?.reason ?? "") ?? derivedLesson(state.steps);
-  if (!lesson || (await withMemories(runtime, (store) => store.hasReflectedOn(id)))) return;
+  if (!lesson || (await memoriesOf(runtime)).hasReflectedOn(id)) return;
 
   const recalled: string[] = [];
   for await (const { type, data } of runtime.log.read(runStream(id)))
