@@ -1,4 +1,5 @@
-const hidden = /[^\P{C}\n\t]|[\u2028\u2029]/gu;
+// Besides controls: spaces that a shell doesn't split on, and letters and marks that are drawn as nothing.
+const hidden = /[^\P{C}\n\t]|[^\P{Z} ]|\p{Default_Ignorable_Code_Point}|\u2800/gu;
 
 /** Shows control, invisible and direction-changing characters as escapes, so that text can't drive a terminal. */
 export function printable(text: string): string {
@@ -10,5 +11,6 @@ export function clip(text: string, mostCharacters: number): string {
   if (text.length <= mostCharacters) return text;
   const head = Math.ceil(mostCharacters * 0.7);
   const tail = text.slice(text.length - (mostCharacters - head));
-  return `${text.slice(0, head)} … [${text.length - mostCharacters} characters left out] … ${tail}`;
+  const clipped = `${text.slice(0, head)} … [${text.length - mostCharacters} characters left out] … ${tail}`;
+  return clipped.length < text.length ? clipped : text;
 }

@@ -54,6 +54,19 @@ export class Store {
     }
   }
 
+  /** How many events of each type lie in each stretch of `width` positions after `after`. It reads only an index. */
+  async histogram(
+    types: readonly EventType[],
+    { after, before, width }: { after: number; before: number; width: number },
+  ): Promise<{ stretch: number; type: EventType; count: number }[]> {
+    const { rows } = await sql<{ stretch: number; type: EventType; count: number }>`
+      select cast((position - ${sql.lit(after + 1)}) / ${sql.lit(width)} as integer) as stretch, type,
+        cast(count(*) as integer) as count
+      from qualm_events where type in (${sql.join(types)}) and position > ${after} and position < ${before}
+      group by 1, 2`.execute(this.#queries);
+    return rows;
+  }
+
   /** A row's body with its long texts in place. */
   async bodyOf({ stream, body: text }: Pick<EventRow, "stream" | "body">): Promise<Body> {
     const body = JSON.parse(text) as Body;

@@ -13,6 +13,7 @@ export { type Collected, type Collection, collectGarbage } from "./capture/garba
 export { undoFiles } from "./capture/undo.ts";
 export { confinementAvailable } from "./confinement/available.ts";
 export * from "./hosted/index.ts";
+export { type Preview, previewAction, previewedTools } from "./preview.ts";
 export type { ShellArgs } from "./shell/arguments.ts";
 export type { ShellOutput } from "./shell/outcome.ts";
 export { type Rehearsal, rehearse } from "./shell/rehearse.ts";

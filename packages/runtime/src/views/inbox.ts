@@ -1,0 +1,104 @@
+import {
+  type AffectReading,
+  describeAction,
+  InputError,
+  isChange,
+  messageOf,
+  type RunState,
+  stepOf,
+  type TrustReading,
+} from "@qualm/core";
+import { type Preview, previewAction, previewedTools } from "@qualm/tools";
+import type { SimilarAnswer } from "@qualm/trust";
+import { actorOf } from "../gate/actor.ts";
+import { placeOf } from "../gate/place.ts";
+import { attemptOf, questionOf } from "../gate/readings.ts";
+import { runOfApproval } from "../ids.ts";
+import { type ApprovalReport, approvalsOf, listApprovals } from "../operations/report.ts";
+import { RunWatch } from "../operations/watch.ts";
+import type { Runtime } from "../runtime.ts";
+
+export type { Preview };
+
+export type InboxItem = ApprovalReport & { title: string };
+
+export interface Inbox {
+  /** Like requests together, and the longest waiting first. */
+  groups: InboxItem[][];
+  isCutShort: boolean;
+}
+
+/** What helps to answer a question, besides the question itself. */
+export interface ApprovalContext {
+  /** The run's name or goal. */
+  purpose?: string;
+  scars: AffectReading["scars"];
+  trust?: TrustReading;
+  similar: SimilarAnswer[];
+  canPreview: boolean;
+}
+
+const mostItems = 1000;
+const mostSimilar = 5;
+
+export async function inboxOf({ log }: Runtime): Promise<Inbox> {
+  const items: InboxItem[] = [];
+  for await (const approval of listApprovals(log)) {
+    const title = approval.kind === "plan" ? "Review a plan" : describeAction(approval);
+    if (items.push({ ...approval, title }) > mostItems) break;
+  }
+  const groups = new Map<string, InboxItem[]>();
+  for (const item of items.slice(0, mostItems).sort((a, b) => a.requestedAt.localeCompare(b.requestedAt))) {
+    const likeness = likenessOf(item);
+    groups.set(likeness, [...(groups.get(likeness) ?? []), item]);
+  }
+  return { groups: [...groups.values()], isCutShort: items.length > mostItems };
+}
+
+/** Requests are alike if they differ only in their numbers, and put the same kinds of thing at the same risk. */
+function likenessOf({ id, kind, title, undo, verify, effects = [] }: InboxItem): string {
+  if (kind !== "step" && kind !== "veto") return id;
+  const risks = effects.filter(isChange).map(({ verb, recovery, tags = [] }) => `${verb} ${recovery} ${tags}`);
+  const calls = [title, undo && describeAction(undo), verify && describeAction(verify)];
+  return JSON.stringify([kind, calls, [...new Set(risks)].sort()]).replace(/\d+/g, "0");
+}
+
+export async function approvalContext(runtime: Runtime, id: string): Promise<ApprovalContext> {
+  const run = runOfApproval(id);
+  const { state } = await new RunWatch(runtime.log, run).catchUp();
+  const { step, kind, tool } = openApproval(run, state, id);
+  const { check } = stepOf(state, step);
+  const purpose = state.start.goal?.text ?? state.start.name;
+  if (!check || kind === "plan") return { purpose, scars: [], similar: [], canPreview: false };
+
+  const actor = actorOf({ id: run, state });
+  const question = questionOf(actor, attemptOf(runtime, actor, step, check.case), check);
+  const { affect, trust } = check.case.readings ?? {};
+  return {
+    purpose,
+    scars: affect?.scars ?? [],
+    // The point of a spot check is an answer that the model's opinion has not coloured.
+    trust: trust?.spotCheck ? undefined : trust,
+    similar: (await runtime.view.trust()).similar(question, mostSimilar),
+    canPreview: previewedTools.includes(tool) && state.start.host === runtime.settings.host,
+  };
+}
+
+/** Tries the waiting call out, and keeps nothing of it. */
+export async function previewApproval(runtime: Runtime, id: string): Promise<Preview> {
+  const { id: run, state } = await runtime.loadRun(runOfApproval(id));
+  const action = openApproval(run, state, id);
+  if (state.start.host !== runtime.settings.host)
+    throw new InputError(`Its workspace is on ${state.start.host}, so it can't be tried out here.`);
+  try {
+    return runtime.log.redacted(await previewAction(action, placeOf(runtime, state.start.workspace)), state.secrets);
+  } catch (error) {
+    throw new InputError(runtime.log.redacted(messageOf(error), state.secrets));
+  }
+}
+
+function openApproval(run: string, state: RunState, id: string): ApprovalReport {
+  const approval = approvalsOf(run, state).find((each) => each.id === id);
+  if (approval) return approval;
+  throw new InputError(`${id} is not an open approval: it has been answered, or its run has moved on.`);
+}

@@ -1,0 +1,5 @@
+// What the console shows, each view in one read. All of it is redacted.
+export * from "./fleet.ts";
+export * from "./inbox.ts";
+export * from "./incident.ts";
+export * from "./run.ts";

@@ -1,0 +1,51 @@
+import { clip, describeAction, type EventData, runStream, type Spend } from "@qualm/core";
+import { type RunReport, reportOf, type StepReport } from "../operations/report.ts";
+import { RunWatch } from "../operations/watch.ts";
+import type { Runtime } from "../runtime.ts";
+
+interface StepHistory {
+  startedAt?: number;
+  endedAt?: number;
+  answer?: Pick<EventData<"approval.answered">, "approved" | "by" | "reason">;
+}
+
+export type StepRow = StepReport & StepHistory & { title: string };
+
+export interface RunPage extends Omit<RunReport, "steps"> {
+  goal?: string;
+  parent?: string;
+  spent: Spend;
+  lastAt: number;
+  /** The steps from `offset` on, of `stepCount`. */
+  steps: StepRow[];
+  offset: number;
+  stepCount: number;
+}
+
+export const stepsInPage = 200;
+const longestTitle = 300;
+
+export async function runPage({ log }: Runtime, run: string, offset = 0): Promise<RunPage> {
+  const histories = new Map<string, StepHistory>();
+  const note = (step: string, news: StepHistory): unknown => histories.set(step, { ...histories.get(step), ...news });
+  const { state } = await new RunWatch(log, run, (source, { type, data, at }) => {
+    if (source !== run) return;
+    if (type === "step.started" && data.part === "main") note(data.step, { startedAt: at, endedAt: undefined });
+    else if (type === "step.finished" && data.part !== "undo") note(data.step, { endedAt: at });
+    else if (type === "approval.answered")
+      note(data.step, { answer: { approved: data.approved, by: data.by, reason: data.reason } });
+  }).catchUp();
+  const { steps, ...report } = await reportOf(log, run);
+  return {
+    ...report,
+    goal: state.start.goal?.text,
+    parent: state.start.ancestors?.at(-1)?.run,
+    spent: state.spent,
+    lastAt: (await log.last(runStream(run)))?.at ?? state.startedAt,
+    steps: steps
+      .slice(offset, offset + stepsInPage)
+      .map((step) => ({ ...step, ...histories.get(step.id), title: clip(describeAction(step), longestTitle) })),
+    offset,
+    stepCount: steps.length,
+  };
+}
