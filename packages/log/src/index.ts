@@ -9,7 +9,6 @@ export type { Lock, Locks, Release } from "./locks/locks.ts";
 export { openLocks } from "./locks/open.ts";
 export { openLog } from "./open.ts";
 export { openExport } from "./open-export.ts";
-export { type ReplayedDecision, replayRun } from "./replay.ts";
 export { ConflictError } from "./shared-commits.ts";
 export type { RowFilter } from "./store.ts";
 export { type Lines, verifyExport, verifyLog, verifyStream } from "./verify.ts";

@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Kysely, type SqliteDatabase, SqliteDialect } from "kysely";
 import Sqlite from "libsql";
@@ -5,6 +6,7 @@ import { commonTables } from "./common-tables.ts";
 import type { Database } from "./tables.ts";
 
 const mostStatementsKept = 200;
+const mostWalBytesLeft = 512 * 1024;
 
 const migrations = [
   [
@@ -22,7 +24,7 @@ export async function openSqlite(path: string, busyTimeoutMs = 30_000): Promise<
   await useWriteAheadLog(connection, busyTimeoutMs);
   connection.exec("pragma synchronous = full; pragma secure_delete = on");
   return {
-    queries: new Kysely({ dialect: new SqliteDialect({ database: reusingStatements(connection) }) }),
+    queries: new Kysely({ dialect: new SqliteDialect({ database: reusingStatements(connection, path) }) }),
     migrations,
     beginMigration: ["begin immediate"],
     scrub: "pragma wal_checkpoint(truncate)",
@@ -43,10 +45,10 @@ async function useWriteAheadLog(connection: Sqlite.Database, busyTimeoutMs: numb
 }
 
 // Kysely prepares a statement for every query, which costs more than running it.
-function reusingStatements(connection: Sqlite.Database): SqliteDatabase {
+function reusingStatements(connection: Sqlite.Database, path: string): SqliteDatabase {
   const statements = new Map<string, ReturnType<SqliteDatabase["prepare"]>>();
   return {
-    close: () => connection.close(),
+    close: () => close(connection, path),
     prepare(sql) {
       if (statements.size >= mostStatementsKept) statements.clear();
       const statement = statements.get(sql) ?? connection.prepare<unknown[]>(sql);
@@ -54,6 +56,14 @@ function reusingStatements(connection: Sqlite.Database): SqliteDatabase {
       return statement;
     },
   };
+}
+
+// libsql keeps the file open while any statement lives, so SQLite never makes its closing checkpoint. Short processes
+// would then each read a longer write-ahead log than the last.
+function close(connection: Sqlite.Database, path: string): void {
+  const walBytes = statSync(`${path}-wal`, { throwIfNoEntry: false })?.size ?? 0;
+  if (walBytes > mostWalBytesLeft) connection.exec("pragma busy_timeout = 0; pragma wal_checkpoint(truncate)");
+  connection.close();
 }
 
 function codeOf(error: unknown): string | undefined {

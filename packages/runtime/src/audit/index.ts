@@ -1,8 +1,15 @@
 export * from "../operations/policy-grants.ts";
 export * from "../operations/policy-history.ts";
 export * from "../operations/policy-tests.ts";
+export * from "../operations/undo-window.ts";
+export { type Blamed, blame } from "./blame.ts";
+export type { Link } from "./causes.ts";
 export type { History, Scope } from "./history.ts";
+export * from "./incident.ts";
 export type { Outcome } from "./outcomes.ts";
 export { type LogEntry, type LogPage, type LogQuery, readLog, timelineOf } from "./read-log.ts";
+export * from "./records.ts";
 export * from "./replay.ts";
 export * from "./state-at.ts";
+export * from "./tune.ts";
+export * from "./upkeep.ts";

@@ -3,6 +3,7 @@ import {
   clip,
   describeAction,
   type Policy,
+  type Rule,
   type Ruling,
   rescored,
   ruleOn,
@@ -54,6 +55,8 @@ export interface ReplayReport {
 export interface ReplayOptions {
   /** Decide under this instead of the policy that each decision had. */
   policy?: Policy;
+  /** Add this to whichever policy decides. */
+  addedRule?: Rule;
   /** How many decisions to list. All are counted. */
   limit?: number;
   /** Also list those that don't change. */
@@ -68,14 +71,15 @@ const longestAction = 300;
 /** Decides each verdict in the scope again from its logged case alone: no tool, model or file is touched. */
 export async function replay(history: History, scope: Scope, options: ReplayOptions = {}): Promise<ReplayReport> {
   const { log, isPartial } = history;
-  const { policy: other, limit = defaultLimit, listsAll } = options;
+  const { policy: other, addedRule, limit = defaultLimit, listsAll } = options;
   // Fixing the end first means that every version which a decision names is known.
   const filter = await filterFor(log, { ...scope, before: scope.before ?? (await log.lastPosition()) + 1 });
   const { policies } = await loadGovernance(log);
   const mood = other && !isPartial ? new MoodReplay(log, other) : undefined;
   const plans = new Map<number, { policy: Policy; feelsOtherwise: boolean; isHidden: boolean }>();
   const planFor = (version: number): NonNullable<ReturnType<typeof plans.get>> => {
-    const policy = other ?? policies.get(version);
+    const base = other ?? policies.get(version);
+    const policy = addedRule ? { ...base, rules: [...base.rules, addedRule] } : base;
     const plan = {
       policy,
       feelsOtherwise: !feelAlike(policy, policies.get(version)),
@@ -130,7 +134,9 @@ export async function replay(history: History, scope: Scope, options: ReplayOpti
       report.all?.push(change);
     }
   }
-  return other || totals.changed > limit ? { ...report, totals: { ...totals, runsDiverged: diverged.size } } : report;
+  return other || addedRule || totals.changed > limit
+    ? { ...report, totals: { ...totals, runsDiverged: diverged.size } }
+    : report;
 }
 
 function asSeenBy(policy: Policy, logged: Case): Case {

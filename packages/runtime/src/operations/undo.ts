@@ -51,15 +51,21 @@ export async function undoRun(runtime: Runtime, host: Host, id: string, wanted: 
   );
 }
 
-/** What an undo would do, with nothing changed. */
-export async function previewUndo(runtime: Runtime, id: string, wanted: UndoRequest): Promise<UndoReport> {
+/** What an undo would do, with nothing changed. `cleared` are resources that other undos would have restored first. */
+export async function previewUndo(
+  runtime: Runtime,
+  id: string,
+  wanted: UndoRequest,
+  cleared: readonly string[] = [],
+): Promise<UndoReport> {
   const run = await runtime.loadRun(id);
   const request = resolveRequest(run, wanted);
   const report: UndoReport = { run: id, undone: [], refused: [] };
+  const restoredSoFar = (): string[] => [...cleared, ...report.undone.flatMap(({ restored }) => restored)];
   for (const step of stepsToUndo(run.state, request)) {
     const { main } = step.acts;
     if (step.child) {
-      const inChild = await previewUndo(runtime, step.child, { by: request.by, force: request.force });
+      const inChild = await previewUndo(runtime, step.child, { by: request.by, force: request.force }, restoredSoFar());
       report.undone.push(...inChild.undone.map((each) => ({ ...each, step: `${step.spec.id}/${each.step}` })));
       report.refused.push(...inChild.refused.map((each) => ({ ...each, step: `${step.spec.id}/${each.step}` })));
     }
@@ -67,7 +73,7 @@ export async function previewUndo(runtime: Runtime, id: string, wanted: UndoRequ
     let preview = await restore({ runtime, run }, step, main, { dryRun: true, force: request.force });
     // A newer step's changes are in the way now, but would be gone by this step's turn.
     const isCleared = ({ resource }: { resource: string }): boolean =>
-      report.undone.some(({ restored }) => restored.some((each) => overlaps(each, resource)));
+      restoredSoFar().some((each) => overlaps(each, resource));
     if (preview.refused.length > 0 && preview.refused.every(isCleared)) {
       preview = await restore({ runtime, run }, step, main, { dryRun: true, force: true });
     }

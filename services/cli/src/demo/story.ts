@@ -1,14 +1,15 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { policySchema, type RunStatus } from "@qualm/core";
-import { replayRun, verifyLog } from "@qualm/log";
+import { verifyLog } from "@qualm/log";
 import { checkPlan } from "@qualm/planner";
-import { answerApproval, type Host, type RunReport, type Runtime, startRun, undoRun } from "@qualm/runtime";
+import { answerApproval, type Host, type RunReport, type Runtime, replay, startRun, undoRun } from "@qualm/runtime";
 import { withHost } from "../connect.ts";
 import { follow } from "../follow.ts";
 import { print } from "../output.ts";
-import { replayLines, verificationLines } from "../render/audit.ts";
+import { verificationLines } from "../render/audit.ts";
 import { line } from "../render/line.ts";
+import { replayReportLines } from "../render/replay.ts";
 import { outcomeLines, undoLines } from "../render/report.ts";
 import * as plans from "./plans.ts";
 import { buildShop, countCustomers } from "./shop.ts";
@@ -31,7 +32,7 @@ export async function runDemo(): Promise<void> {
 }
 
 async function tellStory(runtime: Runtime, host: Host, workspace: string): Promise<void> {
-  const { log, tools, view } = runtime;
+  const { log, tools } = runtime;
   const chapter = (title: string): void => print("", line(["bold", title]));
   const drive = async (run: string, since: number, expected: RunStatus): Promise<RunReport> => {
     const report = await follow(runtime, host, run, { since, mayPrompt: false, show: print });
@@ -71,7 +72,8 @@ async function tellStory(runtime: Runtime, host: Host, workspace: string): Promi
   await play(plans.archive, "waiting");
 
   chapter("5. The incident is replayed from the log alone, and then under a rule that might have stopped it.");
-  print(...replayLines(await replayRun(log, incident.run, (version) => view.governance.policy(version))));
-  print(...replayLines(await replayRun(log, incident.run, () => policySchema.parse(plans.whatIf))));
+  for (const policy of [undefined, policySchema.parse(plans.whatIf)]) {
+    print(...replayReportLines(await replay({ log }, { run: incident.run }, { policy, listsAll: true })));
+  }
   print(...verificationLines(await verifyLog(log)));
 }
