@@ -3,12 +3,18 @@ import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { build } from "esbuild";
+import { addonPackages, deferImports, findAddons, setAside } from "./start-up-plugins.mjs";
+
+const extrasFile = "hook-extras.cjs";
 
 /** The hook as one function expression in ASCII, which the launcher runs from V8's code cache. */
 export async function bundleHook(common, outdir) {
+  const extras = new Set();
   const { outputFiles } = await build({
     ...common,
     entryPoints: ["services/cli/src/hook-main.ts"],
+    plugins: [deferImports, findAddons, setAside(extrasFile, extras), ...common.plugins],
+    external: common.external.filter((name) => !addonPackages.includes(name)),
     write: false,
     format: "cjs",
     legalComments: "none",
@@ -16,12 +22,19 @@ export async function bundleHook(common, outdir) {
     supported: { "dynamic-import": false },
     // `createRequire` takes a path as well as a URL.
     define: { "import.meta.url": "__filename" },
-    banner: { js: '(function (require, __filename) { "use strict";' },
+    // Zod would compile a parser for each schema, which pays only from about the hundredth use.
+    banner: {
+      js: '(function (require, __filename) { "use strict"; globalThis.__zod_globalConfig = { jitless: true };',
+    },
     footer: { js: "})" },
   });
   const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
   await mkdir(outdir, { recursive: true });
   await writeFile(join(outdir, "hook.cjs"), outputFiles[0].text.replace(/[\u0080-\uffff]/g, escaped));
+
+  const loaders = [...extras].map((name) => `"${name}": () => require("${name}")`);
+  const stdin = { contents: `module.exports = { ${loaders} };`, resolveDir: process.cwd() };
+  await build({ ...common, stdin, format: "cjs", outfile: join(outdir, extrasFile) });
 }
 
 /** Shows the hook some typical calls, none of which is run, so that its code cache holds the functions that they need. */

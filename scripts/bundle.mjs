@@ -4,6 +4,7 @@ import { bundleWorkflowCode, DefaultLogger } from "@temporalio/worker";
 import { build } from "esbuild";
 import { bundleHook, warmHook } from "./bundle-hook.mjs";
 import { noticesFor } from "./notices.mjs";
+import { trimZod } from "./start-up-plugins.mjs";
 
 /**
  * Builds the command into a folder: `qualm.js` starts either `hook.cjs` or `lib/main.js`. Further entry points, by
@@ -20,6 +21,7 @@ export async function bundle(entryPoints, outdir) {
     target: "node20",
     mainFields: ["module", "main"],
     metafile: true,
+    plugins: [trimZod],
     // Native and WebAssembly packages can't be bundled. They are the root package's only dependencies.
     external: [...Object.keys(dependencies), "pg-native"],
   };

@@ -4,7 +4,10 @@ import { durationSchema } from "./duration.ts";
 import { type Model, modelSchema } from "./model.ts";
 import { temperamentSchema } from "./policy/affect.ts";
 
-export const nameSchema = z.string().regex(/^[^\p{C}]{1,100}$/u, "expected a name of 1 to 100 printable characters");
+// In a function, the pattern's Unicode tables are loaded only when a name is checked.
+export const nameSchema = z
+  .string()
+  .refine((name) => /^[^\p{C}]{1,100}$/u.test(name), "expected a name of 1 to 100 printable characters");
 
 const namedModelSchema = z
   .string()

@@ -1,8 +1,9 @@
-// Besides controls: spaces that a shell doesn't split on, and letters and marks that are drawn as nothing.
-const hidden = /[^\P{C}\n\t]|[^\P{Z} ]|\p{Default_Ignorable_Code_Point}|\u2800/gu;
-
 /** Shows control, invisible and direction-changing characters as escapes, so that text can't drive a terminal. */
 export function printable(text: string): string {
+  // Loading the Unicode tables takes milliseconds, and most texts need none.
+  if (!/[^ -~\n\t]/.test(text)) return text;
+  // Besides controls: spaces that a shell doesn't split on, and letters and marks that are drawn as nothing.
+  const hidden = /[^\P{C}\n\t]|[^\P{Z} ]|\p{Default_Ignorable_Code_Point}|\u2800/gu;
   return text.replace(hidden, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`);
 }
 

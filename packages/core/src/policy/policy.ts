@@ -50,7 +50,8 @@ export const policySchema = z.strictObject({
 });
 export type Policy = z.infer<typeof policySchema>;
 
-export const defaultPolicy: Policy = policySchema.parse({});
+// Compiling a parser for this one use would delay every start.
+export const defaultPolicy: Policy = policySchema.parse({}, { jitless: true });
 
 /** What a planner must never try, in words. */
 export function redLines(policy: Policy): string[] {

@@ -2,12 +2,19 @@ import { BlockList, isIPv6 } from "node:net";
 import { hostname } from "node:os";
 
 function ranges(...subnets: string[]): (host: string) => boolean {
-  const list = new BlockList();
+  // Built on first use, since `isIPv6` takes milliseconds to compile.
+  let list: BlockList | undefined;
   const familyOf = (address: string): "ipv4" | "ipv6" => (isIPv6(address) ? "ipv6" : "ipv4");
-  for (const [address = "", prefix] of subnets.map((subnet) => subnet.split("/"))) {
-    list.addSubnet(address, Number(prefix), familyOf(address));
-  }
-  return (host) => /^[\d.]+$|:/.test(host) && list.check(host, familyOf(host));
+  return (host) => {
+    if (!/^[\d.]+$|:/.test(host)) return false;
+    if (!list) {
+      list = new BlockList();
+      for (const [address = "", prefix] of subnets.map((subnet) => subnet.split("/"))) {
+        list.addSubnet(address, Number(prefix), familyOf(address));
+      }
+    }
+    return list.check(host, familyOf(host));
+  };
 }
 
 const isLoopbackAddress = ranges("127.0.0.0/8", "0.0.0.0/32", "::/127");

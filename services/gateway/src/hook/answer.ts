@@ -45,7 +45,7 @@ export async function answerHook(
   const { hostName, host, event, payload } = request;
   const { cwd, folder } = foldersIn(payload);
   const conversation = optionalText(payload, "conversation_id", "session_id") ?? folder;
-  const id = `${hostName}-${sha256(JSON.stringify([agent, conversation])).slice(0, 12)}`;
+  const id = sessionIdOf(hostName, agent, conversation);
   const session = await openHostedSession(runtime, {
     id,
     agent,
@@ -72,6 +72,12 @@ export async function answerHook(
   const result = await session.before(action, { call, tool, hostAsks: event.before?.enforcesAsk });
   if (result.status !== "completed") return host.answer("deny", printable(refusalOf(result)));
   return result.hostAsks ? host.answer("ask", printable(`Qualm: ${result.reasons.join(" ")}`)) : noObjection;
+}
+
+/** Every hook of one conversation arrives at the same run. */
+export function sessionIdOf(hostName: string, agent: string, conversation: string): string {
+  // The underscore keeps a hash such as a1234 from making it look like an approval's id.
+  return `${hostName}_${sha256(JSON.stringify([agent, conversation])).slice(0, 12)}`;
 }
 
 /** The folder that the host is in, and the project's. */

@@ -1,1 +1,2 @@
+export { sessionIdOf } from "./answer.ts";
 export { serveHook } from "./serve.ts";

@@ -1,0 +1,78 @@
+// esbuild plugins that keep a process from loading what it won't use.
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+
+/** Modules that most calls don't need. Qualm's own imports of them take effect on first use, as with `import defer`. */
+const seldomUsed = [
+  ...["child_process", "dns", "dns/promises", "http", "https", "net", "os", "stream/consumers", "zlib"],
+  ...["fs/promises", "worker_threads", "@marcbachmann/cel-js", "yaml"],
+];
+
+export const deferImports = {
+  name: "defer-imports",
+  setup(build) {
+    const filter = new RegExp(`^(node:)?(${seldomUsed.join("|")})$`);
+    build.onResolve({ filter }, ({ path, importer, namespace }) => {
+      // Other packages may do more with a module than read its exports.
+      const isOurs = namespace === "file" && !importer.includes("/node_modules/");
+      return isOurs ? { path, namespace: "deferred" } : undefined;
+    });
+    build.onLoad({ filter: /./, namespace: "deferred" }, async ({ path }) => {
+      const names = Object.keys(await import(path)).filter((name) => name !== "default");
+      const getters = names.map((name) => `get ${name}() { return load().${name}; }`);
+      const contents = `let loaded; const load = () => (loaded ??= require("${path}")); module.exports = { ${getters} };`;
+      return { contents, resolveDir: process.cwd() };
+    });
+  },
+};
+
+/** esbuild takes `{ z }` for an object that needs all of Zod, with its sixty languages, but can trim a namespace. */
+export const trimZod = {
+  name: "trim-zod",
+  setup(build) {
+    build.onLoad({ filter: /\.ts$/ }, async ({ path }) => ({
+      contents: (await readFile(path, "utf8")).replace('import { z } from "zod";', 'import * as z from "zod";'),
+      loader: "ts",
+    }));
+  },
+};
+
+/** Large packages that only some set-ups use go to a second file. `names` collects them for it. */
+export function setAside(file, names) {
+  const filter = /^(pg|nats|diff|ai|@ai-sdk\/.+|@opentelemetry\/.+)$/;
+  return {
+    name: "set-aside",
+    setup(build) {
+      build.onResolve({ filter }, ({ path }) => ({ path, namespace: "aside", sideEffects: false }));
+      build.onResolve({ filter: /./, namespace: "aside" }, ({ path }) => ({ path, external: true }));
+      build.onLoad({ filter: /./, namespace: "aside" }, ({ path }) => {
+        names.add(path);
+        return { contents: `module.exports = require("./${file}")["${path}"]();` };
+      });
+    },
+  };
+}
+
+/** The packages whose JavaScript `findAddons` can take into a bundle. Their versions must be pinned. */
+export const addonPackages = ["libsql", "fs-native-extensions"];
+
+/** These two packages take far longer to look for their binaries than to load them, so `addons.ts` does the looking. */
+export const findAddons = {
+  name: "find-addons",
+  setup(build) {
+    const addons = `require(${JSON.stringify(join(process.cwd(), "services/cli/src/addons.ts"))})`;
+    build.onLoad({ filter: /fs-native-extensions\/binding\.js$/ }, () => ({
+      contents: `module.exports = ${addons}.loadExtensions();`,
+    }));
+    // This file loads the package by its name, at run time.
+    build.onLoad({ filter: /tools\/src\/capture\/extensions\.ts$/ }, () => ({
+      contents: 'export const extensions = () => require("fs-native-extensions");',
+    }));
+    build.onLoad({ filter: /libsql\/index\.js$/ }, async ({ path }) => {
+      const source = await readFile(path, "utf8");
+      const search = /^const \{ load, currentTarget \}[\s\S]*?^\}$/m;
+      if (!search.test(source)) throw new Error("libsql has changed how it finds its binary.");
+      return { contents: source.replace(search, () => `const requireNative = ${addons}.loadSqlite;`) };
+    });
+  },
+};
