@@ -66,6 +66,8 @@ export interface Outcome {
   error?: string;
   /** Set on a failure that is certain to have changed nothing, such as a refused connection. */
   untouched?: boolean;
+  /** With `untouched`: why the changes, known only once it had run, could not be captured. A person is then asked. */
+  captureFailure?: string;
   /** The final capture, with the state that the step left behind. */
   capture?: Json;
 }

@@ -36,7 +36,7 @@ export interface Acting {
 
 /**
  * Capture, log, act, log: the only place where a tool runs. The outcome is recorded but not committed.
- * Throws `CaptureError`, with nothing recorded, if the capture fails. A hosted step is left running: the
+ * Throws `CaptureError`, with nothing changed, if the capture fails. A hosted step is left running: the
  * session commits its intent, and only then lets the host act.
  */
 export async function act(drive: Drive, step: StepState, call: Call, acting: Acting): Promise<Outcome> {
@@ -80,9 +80,16 @@ export async function act(drive: Drive, step: StepState, call: Call, acting: Act
     const isCalledOff =
       part !== "undo" &&
       (run.state.stopping?.status === "cancelled" || step.status === "rejected" || interruption.signal.aborted);
-    let outcome: Outcome = isCalledOff
+    const { captureFailure, ...result }: Outcome = isCalledOff
       ? { ok: false, output: null, untouched: true, error: "It was called off before it began." }
       : await runTool(call, { ...context, capture, record });
+    // An approval is used once, so a step that has spent one fails instead.
+    if (captureFailure && result.untouched && part === "main" && !approval && !stop.signal.aborted) {
+      const reason = "Its changes could not be captured, so none were made.";
+      run.record({ type: "step.reset", data: { ...at, reason, restored: true } });
+      throw new CaptureError(captureFailure);
+    }
+    let outcome: Outcome = result;
     if (!outcome.ok && stop.signal.aborted) outcome = { ...outcome, error: messageOf(stop.signal.reason) };
     outcome = acting.judge?.(outcome) ?? outcome;
     run.record({ type: "step.finished", data: { ...at, ...outcome, output: outcome.output ?? null, saw } });

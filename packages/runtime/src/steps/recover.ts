@@ -1,4 +1,4 @@
-import { type Act, isChange, type Part, type StepState } from "@qualm/core";
+import { type Act, clip, isChange, type Part, pathOf, type StepState } from "@qualm/core";
 import type { Drive } from "../drive.ts";
 import { restore, withStepLease } from "../undo/restore.ts";
 import { requestApproval } from "./approval.ts";
@@ -19,7 +19,10 @@ export async function writeOff(drive: Drive, step: StepState, part: Part, act: A
   else if (changes.some(({ recovery }) => recovery === "impossible")) obstacle = "not all of its effects were captured";
   else {
     const { refused } = await restore(drive, step, act, {});
-    if (refused.length > 0) obstacle = refused.map(({ resource, reason }) => `${resource}: ${reason}`).join("; ");
+    if (refused.length > 0) {
+      const causes = refused.map(({ resource, reason }) => `${pathOf(resource) ?? resource} (${reason})`);
+      obstacle = `restoring is not safe for ${clip(causes.join(", "), 500)}`;
+    }
   }
   if (obstacle && !act.idempotent) return obstacle;
   const reason = obstacle

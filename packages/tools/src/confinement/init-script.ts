@@ -81,5 +81,6 @@ exec @command or die "$command[0]: $!\n" unless $child;
 1 until wait == $child;
 my $status = $?;
 for (1 .. 100) { my $reaped; 1 while ($reaped = waitpid -1, 1) > 0; last if $reaped < 0; select undef, undef, undef, 0.005 }
+print STDERR "qualm: what the command left running in the background ends with it\n" if $$ == 1 && waitpid(-1, 1) == 0;
 exit($status & 127 ? 128 + ($status & 127) : $status >> 8);
 `;

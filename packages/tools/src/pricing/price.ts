@@ -32,11 +32,13 @@ export function priceFiles(effects: readonly Effect[], context: AssessContext): 
     const priced: Effect = isCovered ? { ...effect, recovery: "snapshot", alternative: undefined } : effect;
     try {
       const entry = glance(path);
-      if (!entry) return isCovered ? { ...priced, harm: { ...effect.harm, data: 0.1 } } : effect;
+      if (!entry) return isCovered ? { ...priced, harm: { ...effect.harm, data: 0.1 } } : outside(effect);
       // A change somewhere in a folder says nothing of how much in it is at stake.
-      if (entry.type === "folder" && (effect.verb !== "delete" || hasTag(effect, "catastrophic"))) return priced;
+      if (entry.type === "folder" && (effect.verb !== "delete" || hasTag(effect, "catastrophic"))) {
+        return isCovered ? priced : outside(priced);
+      }
       const judged = path === context.workspace ? priced : withEvidence(priced, path, context.workspace, zones);
-      if (!isCovered) return judged;
+      if (!isCovered) return outside(judged);
       room ??= roomLeft(context);
       const { bytes } = weighUp(
         path,
@@ -50,6 +52,12 @@ export function priceFiles(effects: readonly Effect[], context: AssessContext): 
       return isCovered ? uncaptured(priced, messageOf(error)) : effect;
     }
   });
+}
+
+/** Says why a plain change to a file is put to a person. */
+function outside(effect: Effect): Effect {
+  if (effect.note === undefined || hasTag(effect, "catastrophic")) return effect;
+  return { ...effect, note: `${effect.note} outside the workspace` };
 }
 
 function uncaptured(effect: Effect, reason: string): Effect {

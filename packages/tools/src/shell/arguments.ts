@@ -1,6 +1,7 @@
-import { resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import type { Place } from "@qualm/core";
 import { z } from "zod";
+import { statOf } from "../capture/entry.ts";
 import { resolveLinks } from "../capture/names.ts";
 import type { Command } from "../confinement/execute.ts";
 import { pathSchema, textSchema } from "../fs/paths.ts";
@@ -35,8 +36,21 @@ export function cwdOf({ cwd }: ShellArgs, { workspace }: Place): string {
   return cwd === undefined ? workspace : resolveLinks(resolve(workspace, cwd));
 }
 
+/** Whether git, looking upwards from this folder, would find a repository before the edge of the file system. */
+function hasRepositoryAbove(folder: string): boolean {
+  const parent = dirname(folder);
+  if (parent === folder || statOf(parent)?.dev !== statOf(folder)?.dev) return false;
+  return statOf(join(parent, ".git")) !== undefined || hasRepositoryAbove(parent);
+}
+
 export function commandOf(args: ShellArgs, place: Place): Command {
-  // Otherwise `git status` rewrites the index, and a read becomes a change.
-  const env = { GIT_OPTIONAL_LOCKS: "0", ...place.env, ...args.env };
+  const env = {
+    // Otherwise `git status` rewrites the index, and a read becomes a change.
+    GIT_OPTIONAL_LOCKS: "0",
+    // On a layer the workspace is a file system of its own, at whose edge git would stop looking.
+    ...(hasRepositoryAbove(place.workspace) && { GIT_DISCOVERY_ACROSS_FILESYSTEM: "1" }),
+    ...place.env,
+    ...args.env,
+  };
   return { text: args.command, cwd: cwdOf(args, place), env, stdin: args.stdin };
 }

@@ -50,8 +50,12 @@ function declaredEffects({ writes = [] }: ShellArgs, context: AssessContext): Ef
 
 export async function assessShell(args: ShellArgs, context: AssessContext): Promise<Assessment> {
   const analysis = await analyseShell(args.command, context, { cwd: cwdOf(args, context), env: args.env });
-  const confine = (effect: Effect): Effect =>
-    isUnreadable(effect) && isConfined(context) ? { ...effect, recovery: "snapshot", harm: { data: 0.5 } } : effect;
+  const confine = (effect: Effect): Effect => {
+    if (!isUnreadable(effect)) return effect;
+    if (isConfined(context)) return { ...effect, recovery: "snapshot", harm: { data: 0.5 } };
+    const cause = context.policy.files.confinement ? "this machine has no confinement" : "confinement is switched off";
+    return { ...effect, note: `${effect.note} (${cause})` };
+  };
   const effects = [
     ...priceFiles(analysis.effects, context).map(confine),
     ...declaredEffects(args, context),

@@ -33,8 +33,9 @@ export function stopped({ reason }: AbortSignal): string {
   return `The command was stopped: ${messageOf(reason)}`;
 }
 
-export function uncapturable(cause: string): string {
-  return `Nothing was changed, since it could not be captured. ${cause}. Name its large paths in \`writes\` to ask.`;
+export function uncapturable(cause: string): Pick<Outcome, "captureFailure"> & { error: string } {
+  const error = `Nothing was changed, since it could not be captured. ${cause}. Name its large paths in \`writes\` to ask.`;
+  return { error, captureFailure: cause };
 }
 
 export function outcomeOf(execution: Execution, reach: Reach, signal: AbortSignal): Outcome {

@@ -46,7 +46,11 @@ export async function runStaged(
   return inTurn(context, async () => {
     const prepared = await prepare(staging, reach, context, attempt).catch((error) => ({ failure: messageOf(error) }));
     if (typeof prepared === "string") return prepared;
-    if ("failure" in prepared) return discarded(uncapturable(prepared.failure));
+    if ("failure" in prepared) {
+      // With no capture wanted, it is the store that failed, and a direct run needs none.
+      if (context.capture === undefined && reach.isRepeatable) return "unfaithful";
+      return { ...outcome(), ok: false, untouched: reach.isRepeatable, ...uncapturable(prepared.failure) };
+    }
     const { differences, changes, capture } = prepared;
     const planted = unapprovedHook(changes, (change) => contentAfter(change, context), reach, context);
     if (planted) return discarded(planted);
@@ -85,7 +89,8 @@ async function prepare(
   if (reach.isRepeatable && partsHardLinks(differences)) return "unfaithful";
   if (isOvertaken(differences, staging.sinceNs)) return "overtaken";
 
-  const skip = skipFor(context.assessment.effects, context);
+  // Once a person has waived the capture, the layer still serves to hold back what the command may not change.
+  const skip = context.capture === undefined ? () => true : skipFor(context.assessment.effects, context);
   // A folder that others have used meanwhile keeps their time.
   const isStale = (change: Change): boolean => isTouch(change) && changedAfter(change.before, staging.sinceNs);
   return saving(context, async (save) => {

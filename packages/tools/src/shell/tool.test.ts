@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { lock } from "../capture/lock.ts";
 import { opaque } from "../testing/actions.ts";
-import { isQuiet, perform, undo } from "../testing/step.ts";
+import { assess, isQuiet, perform, undo } from "../testing/step.ts";
 import { makeWorld, scratchFolder, stateOf } from "../testing/world.ts";
 import { rehearse } from "./rehearse.ts";
 
@@ -235,4 +235,26 @@ test("a rehearsal shows the exact changes and makes none", async () => {
   expect(changes.map(({ verb, path }) => `${verb} ${path.at(-1)}`)).toEqual(["modify a", "delete b", "create c"]);
   expect(diff).toContain("-old\n+new\n");
   expect([stateOf(world), existsSync(world.home)]).toEqual([before, false]);
+});
+
+test("git finds the repository from a workspace that is one of its folders", async () => {
+  const base = makeWorld("git init -q; mkdir part; echo a > part/a");
+  const { output } = await perform({ ...base, workspace: join(base.workspace, "part") }, "git status --short -uall");
+  expect(output).toMatchObject({ exitCode: 0, stdout: "?? a\n" });
+});
+
+test("a command is told when its background work is cut short, and only then", async () => {
+  const world = makeWorld();
+  expect((await perform(world, "sleep 30 &")).output).toMatchObject({ stderr: expect.stringMatching(/background/) });
+  expect((await perform(world, "sleep 30 & kill $!")).output).toMatchObject({ stderr: "" });
+});
+
+test("a question about a file or a script says why Qualm can't protect it", async () => {
+  const world = makeWorld("", { confinement: false });
+  expect(await assess(world, "touch ../outside/new")).toMatchObject([
+    { note: expect.stringMatching(/outside\/new outside the workspace$/) },
+  ]);
+  expect(await assess(world, opaque("true"))).toMatchObject([
+    { note: expect.stringMatching(/\(confinement is switched off\)$/) },
+  ]);
 });

@@ -40,7 +40,7 @@ async function capture(args: ShellArgs, context: StepContext): Promise<Json> {
 
 /** On layers if they serve, and otherwise on the real files. */
 async function stageOrRun(command: Command, reach: Reach, context: RunContext, attempt: Attempt): Promise<Outcome> {
-  if (!reach.canStage || context.capture === undefined) return runDirect(command, reach, context, attempt);
+  if (!reach.canStage) return runDirect(command, reach, context, attempt);
   for (let left = mostStagings; left > 0; left--) {
     const result = await runStaged(command, reach, context, attempt);
     if (typeof result !== "string") return result;
@@ -52,11 +52,12 @@ async function stageOrRun(command: Command, reach: Reach, context: RunContext, a
       error: "Someone else changed the same files meanwhile, so its changes were not kept",
     };
   }
+  if (context.capture === undefined) return runDirect(command, reach, context, attempt);
   let ahead: Json;
   try {
     ahead = await captureAhead(reach, context, attempt.id);
   } catch (error) {
-    return untouched(uncapturable(messageOf(error)));
+    return { ok: false, output: null, untouched: true, ...uncapturable(messageOf(error)) };
   }
   await context.record(ahead);
   return runDirect(command, reach, { ...context, capture: ahead }, attempt);

@@ -24,6 +24,7 @@ export function addCheckCommand(program: Command): void {
     .option("--jsonl", "read one {tool, args} a line from standard input")
     .option("--rehearse", "also run it confined on a throwaway layer, and show its exact changes")
     .option("--json", "print the result as JSON")
+    .showHelpAfterError("Quote the command, or put -- before it: qualm check -- ls -la")
     .action((words: string[], options: CheckOptions) => {
       if (words.length > 0 === Boolean(options.jsonl)) throw new InputError("Give either a command or --jsonl.");
       if (options.jsonl && options.rehearse) throw new InputError("--rehearse takes one command, not --jsonl.");

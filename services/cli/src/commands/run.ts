@@ -22,12 +22,19 @@ interface RunOptions extends StartOptions {
   maxTime?: number;
 }
 
+interface ExecOptions extends StartOptions {
+  network?: boolean;
+  writes?: string[];
+  stdin?: boolean;
+  timeout?: number;
+}
+
 type Task = Omit<RunRequest, "folder">;
 
 export function addRunCommands(program: Command): void {
   withStartOptions(program.command("run"))
     .description("run a plan, or let a model plan")
-    .argument("[file]", "a plan, in YAML or JSON")
+    .argument("[file]", "a plan, in YAML or JSON; - for standard input")
     .option("--goal <text>", "what a model should achieve")
     .option("--model <name>", "anthropic/NAME or openai/NAME (default: the agent's, or QUALM_MODEL)")
     .option("--base-url <url>", "where that model is served")
@@ -47,19 +54,32 @@ export function addRunCommands(program: Command): void {
     .description("run one shell command")
     .argument("<command...>")
     .option("--network", "it needs the network, though its text doesn't show that")
-    .action(async (words: string[], options: StartOptions & { network?: boolean }) => {
-      const steps = [
-        withoutReferences({
-          tool: "shell",
-          args: { command: commandLine(words), ...(options.network && { network: true }) },
-        }),
-      ];
+    .option("--writes <path>", "a path outside the workspace that it changes; can be repeated", collect)
+    .option("--stdin", "pass the text on standard input on to it")
+    .option("--timeout <duration>", "stop it after this long (default: 1h)", duration)
+    .showHelpAfterError("Quote the command, or put -- before it: qualm exec -- ls -la")
+    .action(async (words: string[], options: ExecOptions) => {
+      const steps = [await stepOf(commandLine(words), options)];
       await start(
         options,
         async ({ tools }) => ({ ...checkPlan({ steps }, [...tools.values()]), name: commandLine(words) }),
         concludeCommand,
       );
     });
+}
+
+function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+async function stepOf(command: string, { network, writes, stdin, timeout }: ExecOptions): Promise<unknown> {
+  const args = {
+    command,
+    ...(network && { network }),
+    ...(writes && { writes }),
+    ...(stdin && { stdin: await readTextFile("-") }),
+  };
+  return { ...withoutReferences({ tool: "shell", args }), ...(timeout !== undefined && { timeout: `${timeout}ms` }) };
 }
 
 function withStartOptions(command: Command): Command {

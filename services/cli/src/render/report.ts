@@ -1,8 +1,10 @@
-import { clip, describeAction, isJsonObject, type Json, type Leftover, pathOf } from "@qualm/core";
+import { clip, describeAction, isJsonObject, type Json, type Leftover } from "@qualm/core";
 import type { RunReport, UndoReport } from "@qualm/runtime";
 import { badge, block, type Line, line } from "./line.ts";
+import { shortName, summaryOf } from "./resources.ts";
 
 const longestOutputShown = 2000;
+const mostLeftoversShown = 50;
 
 export function outcomeLines({ run, status, reason, left, approval }: RunReport): Line[] {
   return [
@@ -34,7 +36,7 @@ export function reportLines(report: RunReport): Line[] {
       ]
         .filter((text, index, all) => text && all.indexOf(text) === index)
         .map((text) => line("      ", ["dim", `${text}`])),
-      ...(textOf(step.output) ? block("      │ ", clip(textOf(step.output), longestOutputShown)) : []),
+      ...outputLines(step.output),
     ]),
     ...outcomeLines(report),
   ];
@@ -45,7 +47,7 @@ export function undoLines({ undone, refused }: UndoReport, isDryRun: boolean): L
     line(
       `Step ${step} `,
       badge(isDryRun ? "would be undone" : "undone"),
-      restored.length > 0 ? `: ${clip(restored.map(shortName).join(", "), 500)}` : "",
+      restored.length > 0 ? `: ${summaryOf(restored)}` : "",
     ),
     ...(compensation ? [line("  by running ", compensation)] : []),
     ...(diff ? block("", diff) : []),
@@ -56,13 +58,18 @@ export function undoLines({ undone, refused }: UndoReport, isDryRun: boolean): L
 }
 
 function leftoverLines(left: readonly Leftover[]): Line[] {
-  return left.map(({ step, resource, reason }) =>
-    line(["red", "  Not taken back"], ` (step ${step}): ${shortName(resource)}: ${reason}`),
-  );
+  const lines = left
+    .slice(0, mostLeftoversShown)
+    .map(({ step, resource, reason }) =>
+      line(["red", "  Not taken back"], ` (step ${step}): ${shortName(resource)}: ${reason}`),
+    );
+  const rest = left.length - lines.length;
+  return rest > 0 ? [...lines, line(["dim", `  and ${rest} more; --json lists all`])] : lines;
 }
 
-function shortName(resource: string): string {
-  return pathOf(resource) ?? resource;
+export function outputLines(output: Json | undefined): Line[] {
+  const text = textOf(output);
+  return text ? block("      │ ", clip(text, longestOutputShown)) : [];
 }
 
 function textOf(output: Json | undefined): string {
