@@ -5,7 +5,11 @@ type Suite = () => Promise<{ measure(): Promise<Figure[]> }>;
 
 const suites: Record<string, Suite> = {
   empathy: () => import("./empathy.ts"),
+  audit: () => import("./audit.ts"),
   "long-run": () => import("./long-run.ts"),
+  hook: () => import("./hook.ts"),
+  gateway: () => import("./gateway.ts"),
+  conformance: () => import("./conformance.ts"),
   capture: () => import("../packages/lab/src/bench/capture.ts"),
   sql: () => import("../packages/lab/src/bench/sql.ts"),
   check: () => import("../packages/lab/src/bench/check.ts"),

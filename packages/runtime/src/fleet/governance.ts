@@ -26,6 +26,8 @@ export class Governance {
   origin: { directory: string; host?: string; at: number } | undefined;
   readonly policies = new Policies();
   readonly grants = new Grants();
+  /** Replaced on each change, never changed in place. */
+  guards: ReadonlyMap<string, string[]> = new Map();
   readonly #halts = new Map<string | typeof wholeFleet, Halt | "resumed">();
   readonly #versions = new Map<string, number>();
   #agents = new Map<string, Agent>();
@@ -40,6 +42,9 @@ export class Governance {
       case "fleet.applied":
         this.#define(fleetSchema.parse(event.data.written), event.data.directory);
         this.origin = { directory: event.data.directory, host: event.data.host, at: event.at };
+        break;
+      case "fleet.guarded":
+        this.guards = new Map(this.guards).set(event.data.owner, event.data.guarded);
         break;
       case "fleet.paused":
         this.#order("paused", event.data.agent);

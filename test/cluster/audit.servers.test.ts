@@ -1,0 +1,4 @@
+import { describeAudit } from "../scenarios/audit.ts";
+import { cluster } from "../support/cluster.ts";
+
+describeAudit(cluster);

@@ -1,0 +1,3 @@
+import { describeReplay } from "../scenarios/replay.ts";
+
+describeReplay(async () => ({}));
