@@ -60,8 +60,17 @@ it("a run whose host has no worker needs attention, and can be undone once one i
     "a",
   ]);
 
+  machine.env.QUALM_WORKER_PATIENCE = "1h";
   await machine.startWorker();
   expect([(await machine.json("undo", run)).code, machine.read("a.txt")]).toEqual([0, undefined]);
+});
+
+it("a worker takes up a run that was logged but never reached Temporal", async () => {
+  const machine = await cluster();
+  const plan = machine.document({ steps: [write("a.txt", "a")] });
+  await machine.start(["run", plan, "--detach"], { env: { QUALM_TEMPORAL_ADDRESS: "" } }).done;
+  await machine.startWorker();
+  await eventually(() => machine.read("a.txt")).toBe("a");
 });
 
 it("a stored history replays against the present workflow code", async () => {

@@ -75,6 +75,7 @@ export async function serveTemporal(
   const running = workers.map((worker) => worker.run());
   const sweep = (): Promise<void> => wakeUnbegun(runtime, host).catch((error) => logger.warn(messageOf(error)));
   const sweeper = setInterval(sweep, sweepMs);
+  void sweep();
   onReady();
   try {
     if (!stop.aborted) await Promise.race([once(stop, "abort"), ...running]);
