@@ -1,10 +1,9 @@
 import type { EventLog, LoggedEvent } from "@qualm/log";
 import { type NatsConnection, nanos } from "nats";
-import { publishedTypes, subjectOf } from "./subjects.ts";
+import { outboxCursor, publishedTypes, subjectOf } from "./subjects.ts";
 
 export const jetStreamName = "QUALM";
 
-const cursorName = "outbox";
 const keepMs = 7 * 24 * 3_600_000;
 const publishTimeoutMs = 2000;
 /** Well under NATS's 1 MiB, whatever the characters. */
@@ -24,7 +23,7 @@ export async function createJetStream(connection: NatsConnection): Promise<void>
  */
 export async function drainOutbox(log: EventLog, connection: NatsConnection, fleet: string): Promise<void> {
   const jetStream = connection.jetstream();
-  const start = (await log.snapshots.load(cursorName))?.position ?? 0;
+  const start = (await log.snapshots.load(outboxCursor))?.position ?? 0;
   let position = start;
   try {
     for await (const event of log.after(start, publishedTypes)) {
@@ -35,7 +34,7 @@ export async function drainOutbox(log: EventLog, connection: NatsConnection, fle
       position = event.position;
     }
   } finally {
-    if (position > start) await log.snapshots.save(cursorName, { position, state: null });
+    if (position > start) await log.snapshots.save(outboxCursor, { position, state: null });
   }
 }
 

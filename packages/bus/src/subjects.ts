@@ -15,6 +15,9 @@ export const publishedTypes: readonly EventType[] = [
   "approval.answered",
 ];
 
+/** The name under which the log keeps how far it has been published. */
+export const outboxCursor = "outbox";
+
 /** NATS gives meaning to whitespace, `.`, `*` and `>`, and its client doesn't check. */
 export function subjectToken(name: string): string {
   return name.replace(/[^\w-]/gu, (character) => Buffer.from(character).toString("hex").replace(/../g, "%$&"));

@@ -11,6 +11,7 @@ export * from "./events/event.ts";
 export * from "./events/governance.ts";
 export * from "./events/memory.ts";
 export * from "./events/run.ts";
+export * from "./events/tokens.ts";
 export * from "./events/trust.ts";
 export * from "./events/upkeep.ts";
 export * from "./events/versions.ts";

@@ -12,7 +12,7 @@ const patterns = [
   /(-----BEGIN [A-Z ]{0,40}PRIVATE KEY[A-Z ]{0,10}-----[^-]*(?:-{1,4}[^-]+){0,20}(?:-----END [A-Z ]{0,60}-----)?)/dg,
   /:\/\/[^\s:/@]{0,128}:([^\s/]{1,256})@/dg,
   /\b((?:AKIA|ASIA)[A-Z0-9]{16}|gh[pousr]_\w{20,}|github_pat_\w{20,}|glpat-[\w-]{20,}|npm_\w{30,}|AIza[\w-]{35})/dg,
-  /\b(sk-[\w-]{20,}|[sr]k_(?:live|test)_\w{10,}|whsec_\w{20,}|xox[a-z]-[\w-]{10,})/dg,
+  /\b(sk-[\w-]{20,}|[sr]k_(?:live|test)_\w{10,}|whsec_\w{20,}|qualm_[\da-f]{64}|xox[a-z]-[\w-]{10,})/dg,
   /(?<![\w-])(eyJ[\w-]{8,4096}\.[\w-]{8,8192}\.[\w-]{8,})/dg,
   /hooks\.slack\.com\/services\/([\w/]{20,})/dg,
   /\bBearer ([\w.~+/=-]{8,})|authorization["']?: ?["']?(?:Basic|Token) ([\w.~+/=-]{6,})/dgi,
@@ -31,7 +31,7 @@ const standIn =
 
 // One cheap pass that most texts fail, so that the patterns above rarely run.
 const hint =
-  /pass|secret|token|key|cred|pwd|:\/\/[^\s/]*@|A[KS]IA|AIza|gh[pousr]_|github_pat|glpat|npm_|[sr]k[-_]|whsec|xox|eyJ|slack|bearer|authoriz|cookie|curl |mysql|identified/i;
+  /pass|secret|token|key|cred|pwd|:\/\/[^\s/]*@|A[KS]IA|AIza|gh[pousr]_|github_pat|glpat|npm_|[sr]k[-_]|whsec|qualm_|xox|eyJ|slack|bearer|authoriz|cookie|curl |mysql|identified/i;
 
 /** Whether a field or variable of this name holds a secret. */
 export function isSecretName(name: string): boolean {

@@ -7,6 +7,8 @@ import { builtInTools } from "@qualm/tools";
 import { type FleetView, openFleetView } from "./fleet/fleet-view.ts";
 import { createHome, lastingRandomText } from "./home.ts";
 import { type Checkpoint, type CommitListener, Journal } from "./journal.ts";
+import { guard } from "./operations/guard.ts";
+import type { Plugins } from "./plugins.ts";
 import { type Environment, readSettings, type Settings } from "./settings.ts";
 import { controlTools } from "./steps/control-tools.ts";
 import { openTelemetry } from "./telemetry/open.ts";
@@ -28,6 +30,7 @@ export interface Runtime {
   log: EventLog;
   view: FleetView;
   tools: ReadonlyMap<string, Tool>;
+  plugins?: Plugins;
   /** Tells this state folder from every other, on any machine. */
   homeId(): string;
   captureKey(): Buffer;
@@ -50,6 +53,9 @@ export async function openRuntime({
   warn = () => {},
 }: RuntimeOptions): Promise<Runtime> {
   const settings = readSettings(env);
+  const plugins = env.QUALM_PLUGINS ? await (await import("./plugins.ts")).loadPlugins(env.QUALM_PLUGINS) : undefined;
+  const toolsByName = byName([...builtInTools, ...controlTools], plugins?.tools ?? []);
+  for (const tool of tools) toolsByName.set(tool.name, tool);
   if (!readOnly) createHome(settings.home);
   if (existsSync(settings.home)) settings.home = realpathSync(settings.home);
   const { home, databaseUrl } = settings;
@@ -75,12 +81,13 @@ export async function openRuntime({
   const locks = new Map<string | undefined, Promise<Locks>>();
   let homeId: string | undefined;
   let captureKey: Buffer | undefined;
-  return {
+  const runtime: Runtime = {
     settings,
     log,
     view,
     warn,
-    tools: new Map([...builtInTools, ...controlTools, ...tools].map((tool) => [tool.name, tool])),
+    tools: toolsByName,
+    plugins,
     homeId() {
       homeId ??= lastingRandomText(home, "id", 8);
       return homeId;
@@ -113,6 +120,17 @@ export async function openRuntime({
       await log.close();
     },
   };
+  for (const [path, files] of (!readOnly && plugins?.files) || []) await guard(runtime, `the plugin ${path}`, files);
+  return runtime;
+}
+
+function byName(own: readonly Tool[], added: readonly Tool[]): Map<string, Tool> {
+  const tools = new Map(own.map((tool) => [tool.name, tool]));
+  for (const tool of added) {
+    if (tools.has(tool.name)) throw new InputError(`A plugin adds the tool ${tool.name}, and that name is taken.`);
+    tools.set(tool.name, tool);
+  }
+  return tools;
 }
 
 async function openEventLog(

@@ -1,3 +1,4 @@
+import { delimiter, resolve } from "node:path";
 import { Command } from "commander";
 import manifest from "../../../package.json" with { type: "json" };
 import { addApprovalCommands } from "./commands/approvals.ts";
@@ -17,8 +18,10 @@ import { addResumeCommands } from "./commands/resume.ts";
 import { addRunCommands } from "./commands/run.ts";
 import { addRunsCommands } from "./commands/runs.ts";
 import { addAffectCommands, addScarCommands } from "./commands/scars.ts";
+import { addTokenCommands } from "./commands/token.ts";
 import { addTrustCommands } from "./commands/trust.ts";
 import { addUndoCommands } from "./commands/undo.ts";
+import { addUpCommand } from "./commands/up.ts";
 import { addWorkerCommand } from "./commands/worker.ts";
 import { tell } from "./output.ts";
 
@@ -26,6 +29,10 @@ export function buildProgram(): Command {
   const program = new Command("qualm")
     .description(manifest.description)
     .version(manifest.version)
+    .option("--plugin <module>", "load your own tools and cost packs, besides those in QUALM_PLUGINS")
+    .on("option:plugin", (path: string) => {
+      process.env.QUALM_PLUGINS = [process.env.QUALM_PLUGINS ?? [], resolve(path)].flat().join(delimiter);
+    })
     .configureOutput({ outputError: (text) => tell(text.trimEnd()) })
     .exitOverride();
   addDemoCommand(program);
@@ -47,6 +54,8 @@ export function buildProgram(): Command {
   addHookCommands(program);
   addMcpCommand(program);
   addDoctorCommand(program);
+  addUpCommand(program);
+  addTokenCommands(program);
   addWorkerCommand(program);
   addLabCommand(program);
   return program;

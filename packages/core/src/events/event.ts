@@ -3,6 +3,7 @@ import { affectEvents } from "./affect.ts";
 import { governanceEvents } from "./governance.ts";
 import { memoryEvents } from "./memory.ts";
 import { runEvents } from "./run.ts";
+import { tokenEvents } from "./tokens.ts";
 import { trustEvents } from "./trust.ts";
 import { upkeepEvents } from "./upkeep.ts";
 
@@ -13,6 +14,7 @@ export const eventSchemas = {
   ...affectEvents,
   ...trustEvents,
   ...memoryEvents,
+  ...tokenEvents,
 };
 
 export type EventType = keyof typeof eventSchemas;

@@ -44,6 +44,8 @@ export const governanceEvents = {
     host: z.string().optional(),
     by: z.string(),
   }),
+  /** Files or servers that no step may reach, such as the API's address. They replace what `owner` guarded before. */
+  "fleet.guarded": z.object({ owner: z.string(), guarded: z.array(z.string()) }),
   "fleet.paused": order,
   "fleet.stopped": order,
   "fleet.resumed": order,

@@ -3,22 +3,24 @@ import { databaseResource } from "@qualm/effects";
 import type { Runtime } from "../runtime.ts";
 import type { Settings } from "../settings.ts";
 
-type Surroundings = Pick<Place, "env" | "guarded"> & { fleet: Fleet | undefined; policy: Policy };
+type Surroundings = Pick<Place, "env" | "guarded" | "policy"> & { madeFrom: unknown[] };
 
 const providerKeys = ["OPENAI_API_KEY", "ANTHROPIC_API_KEY"];
 const defaultNatsPort = 4222;
 const cache = new WeakMap<Settings, Surroundings>();
 
 export function placeOf(runtime: Runtime, workspace: string): Place {
-  const { fleet } = runtime.view.governance;
+  const { fleet, guards } = runtime.view.governance;
   const policy = runtime.view.governance.policy();
   let known = cache.get(runtime.settings);
-  if (!known || known.fleet !== fleet || known.policy !== policy) {
+  const madeFrom = [fleet, policy, guards];
+  if (!known || known.madeFrom.some((part, index) => part !== madeFrom[index])) {
+    const { commands = [], files = [] } = runtime.plugins ?? {};
     known = {
-      fleet,
-      policy,
+      madeFrom,
+      policy: commands.length > 0 ? { ...policy, commands: [...policy.commands, ...commands] } : policy,
       env: actionEnvironment(runtime.settings, fleet, policy),
-      guarded: guardedBy(runtime.settings),
+      guarded: [...guardedBy(runtime.settings), ...new Set([...guards, ...files].flatMap(([, items]) => items))],
     };
     cache.set(runtime.settings, known);
   }
@@ -28,7 +30,7 @@ export function placeOf(runtime: Runtime, workspace: string): Place {
     captureKey: runtime.captureKey,
     env: known.env,
     guarded: known.guarded,
-    policy,
+    policy: known.policy,
   };
 }
 

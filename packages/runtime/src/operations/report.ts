@@ -93,9 +93,13 @@ export async function reportOf(log: EventLog, run: string): Promise<RunReport> {
   };
 }
 
-/** Newest first. */
-export async function* listRuns(log: EventLog): AsyncGenerator<RunSummary> {
-  for await (const start of log.newest("run.started")) {
+/** Newest first. `before` is a position in the log. */
+export async function* listRuns(
+  log: EventLog,
+  { before, agent }: { before?: number; agent?: string } = {},
+): AsyncGenerator<RunSummary> {
+  for await (const start of log.events({ types: ["run.started"], newestFirst: true, before })) {
+    if ((agent ?? start.data.agent) !== start.data.agent) continue;
     const run = runOfStream(start.stream) ?? start.stream;
     const last = await log.last(start.stream);
     // A finished run says how it ended in its last event, which saves reading the rest.

@@ -4,8 +4,8 @@ import { serve } from "@qualm/worker";
 import type { Command } from "commander";
 import { wholeNumber } from "../arguments.ts";
 import { withHost } from "../connect.ts";
-import { exitCodes } from "../exit-codes.ts";
 import { tell } from "../output.ts";
+import { stopSignal } from "../stop-signal.ts";
 
 interface WorkerOptions {
   healthPort?: number;
@@ -24,25 +24,19 @@ export function addWorkerCommand(program: Command): void {
     .option("--webhook-address <address>", "where webhooks are heard", "127.0.0.1")
     .action(({ healthPort, webhookPort, webhookAddress }: WorkerOptions) =>
       withHost(async (runtime, host) => {
-        const stop = new AbortController();
-        const onSignal = (): void => {
-          if (stop.signal.aborted) process.exit(exitCodes.failed);
-          tell("Finishing the steps in hand. Signal again to stop at once.");
-          stop.abort();
-        };
-        process.on("SIGINT", onSignal).on("SIGTERM", onSignal);
+        const stop = stopSignal();
 
         if (webhookPort !== undefined) {
           const { serveWebhooks } = await import("@qualm/worker/fleet");
           const server = await serveWebhooks(runtime, host, webhookPort, webhookAddress);
-          stop.signal.addEventListener("abort", () => server.close());
+          stop.addEventListener("abort", () => server.close());
           tell(`Webhooks at http://${webhookAddress}:${(server.address() as AddressInfo).port}/triggers/NAME`);
         }
         const onReady = (): void => {
           if (healthPort !== undefined) serveHealth(healthPort, () => runtime.view.catchUp());
           tell(`Worker ready on ${runtime.settings.host}.`);
         };
-        await serve(runtime, { host, stop: stop.signal, onReady });
+        await serve(runtime, { host, stop, onReady });
       }),
     );
 }
