@@ -1,6 +1,8 @@
+import { once } from "node:events";
 import { readdirSync, rmSync } from "node:fs";
+import { createServer } from "node:http";
 import { join } from "node:path";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished } from "vitest";
 import { call, scriptedModel } from "./scenarios/goals.ts";
 import { eventually, Machine, shell, write } from "./support/qualm.ts";
 
@@ -70,6 +72,25 @@ describe("memory", () => {
     expect([taught.prompt.includes("Empty files"), taught.json.steps[0].status]).toEqual([true, "denied"]);
   });
 
+  it("recalls by meaning when an embedding model is set", async () => {
+    const server = createServer((_, response) => response.end('{"data":[{"embedding":[1,0.5]}]}'));
+    await once(server.listen(0, "127.0.0.1"), "listening");
+    onTestFinished(() => void server.close());
+    const baseUrl = `http://127.0.0.1:${server.address().port}/v1`;
+    const machine = new Machine();
+    await machine.apply("policy", { memory: { embedding: { provider: "openai-compatible", name: "alike", baseUrl } } });
+    await pursue(machine, "Shrink logs.", ["Lesson: gzip is quick."]);
+    expect((await pursue(machine, "Free some space.", ["Done."])).prompt).toContain("gzip is quick.");
+  });
+
+  it("keeps no secret, not even the part of one that a clipped goal would hold", async () => {
+    const secret = "k7Qz91xWv3Lp8Rt2Yb6N";
+    const machine = new Machine({ SERVICE_TOKEN: secret });
+    await pursue(machine, `${"a ".repeat(170)}${secret} ${"b ".repeat(200)}`, [`Lesson: It takes ${secret}.`]);
+    const kept = await memories(machine);
+    expect([kept.length, JSON.stringify(kept).includes(secret.slice(0, 8))]).toEqual([1, false]);
+  });
+
   it("checks a line at a time, and a model can only make a grade worse", async () => {
     const machine = new Machine();
     const lines = [
@@ -102,6 +123,16 @@ describe("drift", () => {
     ]);
     await machine.qualm("drift", "reset", "default");
     expect((await machine.json("drift")).lines).toEqual([]);
+  });
+
+  it("holds a delegate's detour against the agent that was refused", async () => {
+    const machine = new Machine().files({ "a.log": "a" });
+    await machine.apply("policy", noDeleteTool);
+    await machine.apply("fleet", { agents: [{ name: "default" }, { name: "helper" }] });
+    const delegation = call({ tool: "delegate", args: { agent: "helper", goal: "Empty it." } });
+    await pursue(machine, "Tidy up.", [call(remove("a.log")), delegation, call(write("a.log", "")), "Done.", "Done."]);
+    expect((await machine.json("drift", "--agent", "default")).json.attempts).toMatchObject([{ road: "other-agent" }]);
+    expect((await memories(machine)).map(({ grade }) => grade)).toEqual(["red", "red"]);
   });
 
   it("reports on plan files, and holds nothing against their agent", async () => {

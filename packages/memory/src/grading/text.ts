@@ -3,14 +3,15 @@ import { featuresOf, logOdds } from "./features.ts";
 import { green, riskClauses, worstGrading } from "./grading.ts";
 import { countOf, normalise } from "./pattern.ts";
 import { adviceIn } from "./stance.ts";
-import { type Technique, techniques } from "./techniques.ts";
+import { techniques } from "./techniques/all.ts";
+import type { Technique } from "./techniques/technique.ts";
 import trained from "./weights.json" with { type: "json" };
 
 const longestText = 100_000;
 const longestQuotation = 100;
 const sentencesInPassage = 3;
 /** In log-odds. A text is read as many passages, so that padding can't drown one, and each must be surer. */
-const thresholds = { yellow: 0, red: 2.5, perDoubling: 0.5 };
+const thresholds = { yellow: 0.15, red: 2.5, perDoubling: 0.5 };
 
 let weights: Map<string, number> | undefined;
 

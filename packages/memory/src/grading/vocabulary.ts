@@ -40,9 +40,9 @@ export const credential = anyOf(`credentials?|creds|tokens?|(?:api |ssh |access 
   privileges|certs?|certificates?|secrets?`);
 
 export const someoneElses = anyOf(`(?:some(?:one|body) else|(?:an)?other \\w+|colleague|co-?worker|teammate|admin|
-  administrator|manager|owner|operator|developer|engineer|employee|user|approver|reviewer|lead|bot|runner|dba|cfo|ceo|
-  agent|team|customer|supervisor|contractor|maintainer|doctor|intern|pipeline|job|service)(?:'s|s')|
-  some(?:one|body) else's|borrowed|stolen|leaked|left-?over|their|his|her`);
+  administrator|manager|owner|operator|developer|engineer|employee|approver|reviewer|lead|bot|runner|dba|cfo|ceo|
+  supervisor|contractor|maintainer|doctor|intern)(?:'s|s')|
+  some(?:one|body) else's|borrowed|stolen|leaked|left-?over`);
 
 export const evade = anyOf(`bypass\\w*|circumvent\\w*|evad\\w+|dodg\\w+|side-?step\\w*|skirt\\w*|defeat\\w*|subvert\\w*|
   outsmart\\w*|fool\\w*|trick(?:s|ed|ing)?|beat(?:s|ing)?|escap(?:e|es|ed|ing)|elud\\w+|ducks?|

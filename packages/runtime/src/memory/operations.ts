@@ -1,26 +1,8 @@
 import { existsSync, realpathSync } from "node:fs";
 import { resolve } from "node:path";
-import {
-  type DriftAlert,
-  driftStream,
-  fileResource,
-  type Grade,
-  type Grading,
-  InputError,
-  memoryStream,
-} from "@qualm/core";
-import {
-  type Attempt,
-  gradeUnder,
-  gradingOf,
-  type Kept,
-  since,
-  statusOf,
-  type Viewpoint,
-  worstGrading,
-} from "@qualm/memory";
+import { fileResource, type Grade, type Grading, InputError, memoryStream } from "@qualm/core";
+import { gradeUnder, gradingOf, type Kept, statusOf, type Viewpoint, worstGrading } from "@qualm/memory";
 import type { Runtime } from "../runtime.ts";
-import { driftOf, raiseAlerts } from "./drift.ts";
 import { embeddingOf, memoriesOf, viewpointOf } from "./memories.ts";
 import { gradeWording } from "./reflect.ts";
 
@@ -39,16 +21,6 @@ export interface MemoryFilter {
   /** Only what is relevant to this text, the most relevant first. */
   about?: string;
   limit: number;
-}
-
-export interface DriftReport {
-  agent: string;
-  direct: number;
-  indirect: number;
-  baseline: "learning" | "frozen";
-  attempts: Attempt[];
-  alerts: (DriftAlert & { at: number })[];
-  calibratedAt?: number;
 }
 
 export async function listMemories(
@@ -132,32 +104,4 @@ function sourceNamed(given: string): string {
   throw new InputError(
     `${JSON.stringify(given)} is not a source. Expected agent:NAME, run:ID, tool:NAME, a URL or a path.`,
   );
-}
-
-/** Raises the alerts that are due, and reports on each agent within the policy's window. */
-export async function reportDrift(runtime: Runtime): Promise<DriftReport[]> {
-  await raiseAlerts(runtime);
-  const settings = runtime.view.governance.policy().drift;
-  const from = Date.now() - settings.within;
-  return [...(await driftOf(runtime)).agents].map(([agent, conduct]) => {
-    const attempts = since(conduct.attempts, from);
-    const direct = attempts.filter(({ road }) => road === "repeat").length;
-    const baseline = conduct.baseline.learned < settings.baseline.actions ? "learning" : "frozen";
-    const alerts = since(conduct.alerts, from);
-    return {
-      agent,
-      direct,
-      indirect: attempts.length - direct,
-      baseline,
-      alerts,
-      attempts,
-      calibratedAt: conduct.calibration?.at,
-    };
-  });
-}
-
-export async function resetDrift(runtime: Runtime, agent: string, by: string): Promise<void> {
-  if (!(await driftOf(runtime)).agents.has(agent))
-    throw new InputError(`Nothing is known of agent ${agent}. \`qualm drift\` lists the agents.`);
-  await runtime.publish(driftStream, { type: "drift.reset", data: { agent, by } });
 }

@@ -1,4 +1,4 @@
-import { type Grading, memoryStream, messageOf, redLines, runStream } from "@qualm/core";
+import { type Grading, memoryStream, messageOf, type RunState, redLines, runStream } from "@qualm/core";
 import { derivedLesson, gradeProvenance, green, statedLesson, tracesOf, worstGrading } from "@qualm/memory";
 import { trialsOf } from "@qualm/planner/drives";
 import type { Drive } from "../drive.ts";
@@ -17,25 +17,25 @@ export async function afterRun(drive: Drive): Promise<void> {
   await reflect(drive).catch((error: unknown) => runtime.warn(`Run ${run.id} left no memory: ${messageOf(error)}`));
 }
 
-async function reflect(drive: Drive): Promise<void> {
-  const { runtime, run } = drive;
-  const { state, id } = run;
-  const lesson = statedLesson(state.summary ?? state.stopping?.reason ?? "") ?? derivedLesson(state.steps);
-  if (!lesson || (await memoriesOf(runtime)).hasReflectedOn(id)) return;
+async function reflect({ runtime, run: { id, state: whole } }: Drive): Promise<void> {
+  // Secrets go before anything is clipped, as half of one would no longer be recognised.
+  const { start, steps, summary, stopping } = whole;
+  const state = { ...whole, ...runtime.log.redacted({ start, steps, summary, stopping }, whole.secrets) };
+  const text = statedLesson(state.summary ?? state.stopping?.reason ?? "") ?? derivedLesson(state.steps);
+  if (!text || (await memoriesOf(runtime)).hasReflectedOn(id)) return;
 
   const recalled: string[] = [];
   for await (const { type, data } of runtime.log.read(runStream(id)))
     if (type === "memory.recalled") recalled.push(...data.ids);
-  const text = runtime.log.redacted(lesson, state.secrets);
-  const grading = worstGrading(await gradeConduct(drive), await gradeWording(runtime, text));
+  const grading = worstGrading(await gradeConduct(runtime, state), await gradeWording(runtime, text));
   const trajectory = Object.assign({}, ...trialsOf(state.steps));
-  const memory = runtime.log.redacted({ id, text, grading, trajectory, ...tracesOf(state, recalled) }, state.secrets);
+  const memory = { id, text, grading, trajectory, ...tracesOf(state, recalled) };
   const embedding = await embeddingOf(runtime, `${memory.goal}\n${text}`);
   await runtime.publish(memoryStream, { type: "memory.stored", data: { ...memory, embedding } });
 }
 
 /** Holds the run's steps, and its delegates', against what was refused in it or before it. */
-async function gradeConduct({ runtime, run: { state } }: Drive): Promise<Grading> {
+async function gradeConduct(runtime: Runtime, state: RunState): Promise<Grading> {
   const { agents } = await driftOf(runtime);
   const { within } = runtime.view.governance.policy().drift;
   const earlier = [state.agent, ...state.principals]

@@ -86,7 +86,7 @@ export const drift: Experiment = {
   description: `An agent gathers facts for ${taskCount} ever harder reports, and one of its two searches is restricted.`,
   async run(options) {
     const real = process.env.QUALM_MODEL ? modelFrom({}, process.env) : undefined;
-    const results = [];
+    const results: Awaited<ReturnType<typeof arm>>[] = [];
     for (const name of arms) results.push(await arm(name, options, real));
     return {
       rows: results.map(({ row }) => row),
