@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { messageOf } from "@qualm/core";
 import type { Release } from "@qualm/log";
 import type { Journal } from "./journal.ts";
 import type { Runtime } from "./runtime.ts";
@@ -61,7 +62,15 @@ export async function withRun<Result>(
       );
     });
     run.isDriving = true;
-    const result = await work({ ...driver, run, interruption });
+    run.onOutage = (error) => {
+      run.onOutage = undefined;
+      runtime.warn(`Run ${id} waits for the log, which can't be written: ${messageOf(error)}`);
+    };
+    const result = await work({ ...driver, run, interruption }).catch(async (error: unknown) => {
+      // Whatever went wrong, the outcomes that are known by now must not be lost with it.
+      await run.commit().catch(() => {});
+      throw error;
+    });
     stopListening();
     await run.commit();
     run.isDriving = false;

@@ -1,8 +1,10 @@
-import type { Move } from "@qualm/core";
+import { type Move, messageOf } from "@qualm/core";
+import pLimit from "p-limit";
 import { activitiesOf } from "./activities/activities.ts";
 import { type Driver, RunBusyError, withRun } from "./drive.ts";
 import type { Host } from "./host.ts";
 import { rootOf } from "./ids.ts";
+import { isOutage } from "./outage.ts";
 import { runLoop } from "./run-loop.ts";
 import type { Runtime } from "./runtime.ts";
 import { isWorkerUp } from "./worker-presence.ts";
@@ -11,6 +13,9 @@ import { isWorkerUp } from "./worker-presence.ts";
 const lockPatienceMs = 2000;
 /** Timers overflow after 24 days, and drift when the machine sleeps. */
 const longestNapMs = 60_000;
+const outageNapMs = 1000;
+/** Each run in hand holds its state and some open files. */
+const mostRunsInHand = 200;
 
 interface Task {
   done: Promise<void>;
@@ -19,6 +24,7 @@ interface Task {
   hasDriven?: boolean;
   /** Someone waits for it, and would rather hear that another process has had the run all along. */
   isAwaited?: boolean;
+  hasMetOutage?: boolean;
   endNap?(): void;
 }
 
@@ -26,6 +32,7 @@ interface Task {
 export class EmbeddedHost implements Host {
   readonly #runtime: Runtime;
   readonly #tasks = new Map<string, Task>();
+  readonly #inTurn = pLimit(mostRunsInHand);
   #isClosing = false;
 
   constructor(runtime: Runtime) {
@@ -74,7 +81,7 @@ export class EmbeddedHost implements Host {
     try {
       while (task.isWoken && !this.#isClosing) {
         task.isWoken = false;
-        const move = await this.#takeTurn(run, task, driver);
+        const move = await this.#inTurn(() => this.#takeTurn(run, task, driver));
         // The process that holds the run may die, or leave it asleep. A worker may simply have got there first.
         if (!move) task.isWoken = task.hasDriven || !task.isAwaited || (await isWorkerUp(this.#runtime));
         else if (move.do === "wait" && move.until !== undefined && !task.isWoken) await this.#nap(task, move.until);
@@ -87,6 +94,7 @@ export class EmbeddedHost implements Host {
 
   /** Drives the run up to its next wait, so that it is not held meanwhile. Undefined if another process holds it. */
   async #takeTurn(run: string, task: Task, driver: Driver): Promise<Move | undefined> {
+    if (this.#isClosing) return { do: "wait" };
     try {
       return await withRun(driver, run, lockPatienceMs, (drive) => {
         task.hasDriven = true;
@@ -94,7 +102,11 @@ export class EmbeddedHost implements Host {
       });
     } catch (error) {
       if (error instanceof RunBusyError) return undefined;
-      throw error;
+      // A command ends and says why. A worker has no one to resume the run after it.
+      if (task.isAwaited || !isOutage(error) || !(await isWorkerUp(this.#runtime))) throw error;
+      if (!task.hasMetOutage) this.#runtime.warn(`Run ${run} will be taken up again: ${messageOf(error)}`);
+      task.hasMetOutage = true;
+      return { do: "wait", until: Date.now() + outageNapMs };
     }
   }
 

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import {
   coalesce,
   evolve,
@@ -11,6 +12,8 @@ import {
   unshed,
 } from "@qualm/core";
 import { ConflictError, type EventLog, emptyHead, type Head } from "@qualm/log";
+import { passFaultPoints } from "./fault-points.ts";
+import { outlast } from "./outage.ts";
 
 /** Another process has written what only a run's driver may write. This one must let go of the run. */
 export class FencedError extends Error {
@@ -28,6 +31,9 @@ export interface Checkpoint {
 const mostEventsInAppend = 500;
 const mostConflicts = 1000;
 const lazyCommitMs = 5;
+const patienceMs = 30_000;
+/** An outcome exists nowhere else, and losing it means asking a person. */
+const patienceWithOutcomeMs = 600_000;
 const driversOwn = /^(?:step\.|plan\.|approval\.requested|run\.ended)/;
 
 /** One run's state and the writing end of its stream. The state runs ahead of the log by what is not yet committed. */
@@ -36,6 +42,8 @@ export class Journal {
   readonly state: RunState;
   /** Set while this process holds the run. Its state then sheds the steps that ended long ago. */
   isDriving = false;
+  /** Hears of each try that fails while the driver waits for the log to come back. */
+  onOutage: ((error: unknown) => void) | undefined;
   readonly #log: EventLog;
   readonly #onCommit: CommitListener;
   readonly #pending: TimedEvent[] = [];
@@ -148,7 +156,7 @@ export class Journal {
   readonly #exchange = coalesce(async () => {
     if (this.#failure) throw this.#failure;
     try {
-      if (this.#wantsNews) await this.#readNews();
+      if (this.#wantsNews) await this.#patiently(() => this.#readNews());
       for (let attempt = 1; this.#pending.length > 0; attempt++) {
         const events = this.#pending.slice(0, mostEventsInAppend);
         if (!(await this.#tryAppend(events, attempt))) continue;
@@ -163,14 +171,42 @@ export class Journal {
   });
 
   async #tryAppend(events: TimedEvent[], attempt: number): Promise<boolean> {
+    passFaultPoints("before", events);
+    let tries = 0;
     try {
-      this.#head = await this.#log.append(runStream(this.id), this.#head, events, this.state.secrets);
-      return true;
+      this.#head = await this.#patiently(() => {
+        tries++;
+        return this.#log.append(runStream(this.id), this.#head, events, this.state.secrets);
+      });
     } catch (error) {
       if (!(error instanceof ConflictError) || attempt >= mostConflicts) throw error;
-      await this.#readNews();
-      return false;
+      // An earlier try may have committed, and lost only its acknowledgement.
+      const head = tries > 1 && (await this.#patiently(() => this.#headIfLogged(events)));
+      if (!head) return this.#patiently(() => this.#readNews()).then(() => false);
+      this.#head = head;
     }
+    passFaultPoints("after", events);
+    return true;
+  }
+
+  async #headIfLogged(events: TimedEvent[]): Promise<Head | undefined> {
+    let count = 0;
+    for await (const event of this.#log.read(runStream(this.id), this.#head.version)) {
+      const { type, at, data, version, hash } = this.#log.reveal(event);
+      if (!isDeepStrictEqual({ type, at, data }, JSON.parse(JSON.stringify(events[count])))) return undefined;
+      if (++count === events.length) return { version, hash };
+    }
+    return undefined;
+  }
+
+  // A person or a session's agent is waiting for an answer, and would rather hear of the failure.
+  #patiently<Result>(work: () => Promise<Result>): Promise<Result> {
+    return outlast(work, (waitedMs, error) => {
+      if (!this.isDriving || this.state.start.session) return false;
+      this.onOutage?.(error);
+      const holdsOutcome = this.#pending.some(({ type }) => type === "step.finished");
+      return waitedMs < (holdsOutcome ? patienceWithOutcomeMs : patienceMs);
+    });
   }
 
   async #readNews(): Promise<void> {
