@@ -10,7 +10,8 @@ function listEffects(effects: readonly Effect[]): string {
   const worstFirst = effects.toSorted((a, b) => peak(harmOf(b)) - peak(harmOf(a)));
   const clauses = [...new Set(worstFirst.map(describeEffect))];
   const named = clauses.slice(0, mostNamed);
-  if (clauses.length > mostNamed) named.push(`has ${clauses.length - mostNamed} more such effects`);
+  const rest = clauses.length - mostNamed;
+  if (rest > 0) named.push(`has ${rest} more such ${rest === 1 ? "effect" : "effects"}`);
   return named.length === 1 ? `${named[0]}` : `${named.slice(0, -1).join(", ")} and ${named.at(-1)}`;
 }
 

@@ -22,7 +22,7 @@ export interface WindowReport {
 }
 
 /** A step, or with none named, all that is left of the run. */
-type Target = { run: string; step?: string };
+type Target = { run: string; step?: string; resource: string };
 
 /** Takes back every change that an agent began within a window. */
 export function undoWindow(runtime: Runtime, host: Host, request: WindowRequest): Promise<WindowReport> {
@@ -49,14 +49,14 @@ async function overWindow(
   takeBack: (target: Target, soFar: WindowReport) => Promise<UndoReport>,
 ): Promise<WindowReport> {
   const report: WindowReport = { agent: request.agent, undone: [], refused: [] };
-  const open = new Map((await unfinishedRuns(runtime.log)).map((run) => [rootOf(run), run]));
+  const open = new Set((await unfinishedRuns(runtime.log)).map(rootOf));
   for (const { run, step, resource } of await targetsIn(runtime, request, open)) {
     if (open.has(rootOf(run))) {
       const reason = `its run has not ended; \`qualm cancel ${rootOf(run)}\` stops it and rolls it back`;
       report.refused.push({ run, step: step ?? "", resource, reason });
       continue;
     }
-    const { undone, refused } = await takeBack({ run, step }, report);
+    const { undone, refused } = await takeBack({ run, step, resource }, report);
     for (const each of undone) report.undone.push({ run, ...each });
     for (const each of refused) report.refused.push({ run, ...each });
   }
@@ -67,9 +67,9 @@ async function overWindow(
 async function targetsIn(
   runtime: Runtime,
   { agent, since, until, by }: WindowRequest,
-  open: ReadonlyMap<string, string>,
-): Promise<(Target & { resource: string })[]> {
-  const begun = new Map<string, Required<Target>>();
+  open: ReadonlySet<string>,
+): Promise<Target[]> {
+  const begun = new Map<string, { run: string; step: string }>();
   for await (const { stream, data } of runtime.log.events({
     types: ["step.started"],
     since,
@@ -96,22 +96,19 @@ async function targetsIn(
     }
   }
 
-  const steps = [...begun].flatMap(([key, target]) =>
-    resources.has(key) ? { ...target, resource: `${resources.get(key)}` } : [],
-  );
-  // Where all of a run comes in one stretch, one request takes it back.
-  const targets: (Target & { resource: string })[] = [];
-  for (let index = 0; index < steps.length; ) {
-    const target = steps[index] as (typeof steps)[number];
-    const length = leftInRun.get(target.run) ?? 0;
-    const isWhole =
-      !open.has(rootOf(target.run)) &&
-      steps[index + length - 1]?.run === target.run &&
-      steps.slice(index, index + length).every(({ run }) => run === target.run);
-    targets.push(isWhole ? { ...target, step: undefined } : target);
-    index += isWhole ? length : 1;
+  const stretches: [Target, ...Target[]][] = [];
+  for (const [key, { run, step }] of begun) {
+    const resource = resources.get(key);
+    if (resource === undefined) continue;
+    const last = stretches.at(-1);
+    if (last?.[0].run === run) last.push({ run, step, resource });
+    else stretches.push([{ run, step, resource }]);
   }
-  return targets;
+  // Where all that is left of a run comes in one stretch, one request takes it back.
+  return stretches.flatMap((stretch) => {
+    const [{ run, resource }] = stretch;
+    return stretch.length === leftInRun.get(run) && !open.has(rootOf(run)) ? { run, resource } : stretch;
+  });
 }
 
 /** Saves loading the runs of other agents. */

@@ -8,6 +8,7 @@ import {
   overlaps,
   runStream,
 } from "@qualm/core";
+import { isFileCapture } from "@qualm/tools";
 import { stepsToUndo } from "../activities/rollback.ts";
 import { actorOf } from "../gate/actor.ts";
 import { attemptOf, questionOf } from "../gate/readings.ts";
@@ -17,6 +18,7 @@ import type { Runtime } from "../runtime.ts";
 import { feelingsAbout } from "../steps/feel.ts";
 import { compensationOf } from "../undo/compensate.ts";
 import { restore } from "../undo/restore.ts";
+import { Standing } from "../undo/standing.ts";
 import { lastingEffects } from "../undo/undo-step.ts";
 
 export type UndoRequest = Omit<EventData<"run.undo_requested">, "automatic" | "step"> & {
@@ -62,6 +64,7 @@ export async function previewUndo(
   const request = resolveRequest(run, wanted);
   const report: UndoReport = { run: id, undone: [], refused: [] };
   const restoredSoFar = (): string[] => [...cleared, ...report.undone.flatMap(({ restored }) => restored)];
+  const standing = new Standing({ runtime, run });
   for (const step of stepsToUndo(run.state, request)) {
     const { main } = step.acts;
     if (step.child) {
@@ -70,14 +73,24 @@ export async function previewUndo(
       report.refused.push(...inChild.refused.map((each) => ({ ...each, step: `${step.spec.id}/${each.step}` })));
     }
     if (!main || step.child) continue;
+    const held = standing.hold(step);
+    if (held) {
+      report.refused.push(held);
+      continue;
+    }
     let preview = await restore({ runtime, run }, step, main, { dryRun: true, force: request.force });
     // A newer step's changes are in the way now, but would be gone by this step's turn.
     const isCleared = ({ resource }: { resource: string }): boolean =>
       restoredSoFar().some((each) => overlaps(each, resource));
     if (preview.refused.length > 0 && preview.refused.every(isCleared)) {
       preview = await restore({ runtime, run }, step, main, { dryRun: true, force: true });
+      // A table that a newer step dropped or altered has no diff to show yet.
+      const isBlind =
+        preview.refused.length > 0 && preview.refused.every(isCleared) && !isFileCapture(main.capture ?? null);
+      if (isBlind) preview = { restored: preview.refused.map(({ resource }) => resource), refused: [] };
     }
     const { restored, refused, diff } = preview;
+    standing.note(step, refused);
     const undo = compensationOf(step);
     const left = refused.length > 0 ? refused : lastingEffects(step, restored);
     report.refused.push(...left.map((refusal) => ({ step: step.spec.id, ...refusal })));

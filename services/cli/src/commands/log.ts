@@ -3,6 +3,7 @@ import { InputError, verdicts } from "@qualm/core";
 import { type History, type LogEntry, type LogQuery, readLog } from "@qualm/runtime";
 import { type Command, Option } from "commander";
 import { wholeNumber } from "../arguments.ts";
+import { withRuntime } from "../connect.ts";
 import { print, printJson, tell } from "../output.ts";
 import { entryLine } from "../render/log.ts";
 import { type HistoryOptions, resource, withHistory, withHistoryOptions, withWindowOptions } from "./audit-options.ts";
@@ -29,7 +30,9 @@ export function addLogCommand(program: Command): void {
     .option("-f, --follow", "go on with new events as they come")
     .action(async (run: string | undefined, options: LogOptions) => {
       if (options.follow && options.from) throw new InputError("An export doesn't grow, so it can't be followed.");
-      await withHistory(options, (history) => showLog(history, { ...options, run, types: options.type }));
+      const show = (history: History): Promise<void> => showLog(history, { ...options, run, types: options.type });
+      // A log that isn't there yet has to be created before it can be followed.
+      await (options.follow ? withRuntime(show) : withHistory(options, show));
     });
 }
 
