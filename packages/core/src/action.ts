@@ -40,7 +40,11 @@ export type Step = z.infer<typeof stepSchema>;
 export function describeAction({ tool, args }: Action): string {
   const subject = [args.command, args.query, args.path].find((value) => typeof value === "string");
   if (subject !== undefined) return `${tool} ${subject}`;
-  if (typeof args.url === "string") return `${tool} ${args.method ?? "GET"} ${args.url}`;
-  if (typeof args.from === "string") return `${tool} ${args.from} → ${args.to}`;
+  if (typeof args.url === "string") {
+    const usual = args.body === undefined && args.json === undefined ? "GET" : "POST";
+    const method = args.method ?? (tool === "http" ? usual : undefined);
+    return `${tool} ${method ? `${method} ` : ""}${args.url}`;
+  }
+  if (typeof args.from === "string" && typeof args.to === "string") return `${tool} ${args.from} → ${args.to}`;
   return `${tool} ${JSON.stringify(args)}`;
 }

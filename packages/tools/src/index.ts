@@ -8,7 +8,7 @@ import { shellTool } from "./shell/tool.ts";
 import { sqlTool } from "./sql/index.ts";
 
 export { textOrBase64 } from "./bytes.ts";
-export { isFileCapture } from "./capture/capture.ts";
+export { changedResources, isFileCapture } from "./capture/capture.ts";
 export { type Collected, type Collection, collectGarbage } from "./capture/garbage.ts";
 export { undoFiles } from "./capture/undo.ts";
 export { confinementAvailable } from "./confinement/available.ts";

@@ -2,6 +2,7 @@ import { describeAction, type EndStatus, type Leftover, type RunState, type Step
 import type { Drive } from "../drive.ts";
 import { cancelChildren } from "../operations/cancel.ts";
 import { restoreDisplaced } from "../undo/displaced.ts";
+import { Standing } from "../undo/standing.ts";
 import { undoChild } from "../undo/undo-child.ts";
 import { needsUndo, undoStep } from "../undo/undo-step.ts";
 
@@ -28,11 +29,20 @@ export async function rollback(drive: Drive): Promise<void> {
   const steps = undoing?.displaced ? [] : stepsToUndo(run.state, undoing);
   const left = undoing?.displaced ? await restoreDisplaced(drive, options.force) : [];
 
+  const standing = new Standing(drive);
+  const takeBack = async (step: StepState): Promise<Leftover[]> => {
+    const held = standing.hold(step);
+    if (held) return [held];
+    const refusals = await undoStep(drive, step, options);
+    standing.note(step, refusals);
+    return refusals;
+  };
+
   // Children that are still at work are stopped even if the rollback goes no further.
   for (const step of steps) {
     if (left.length > 0 && !options.allowsPart && step.status !== "suspended") left.push(notReached(step));
     else if (step.child) left.push(...(await undoChild(drive, step, step.child, options, rollback)));
-    else left.push(...(await undoStep(drive, step, options)));
+    else left.push(...(await takeBack(step)));
   }
 
   let status: EndStatus = left.length > 0 ? "needs_attention" : (stopping?.status ?? "rolled_back");

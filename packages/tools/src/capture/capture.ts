@@ -1,4 +1,4 @@
-import { isJsonObject, type Json, type Place } from "@qualm/core";
+import { fileResource, isJsonObject, type Json, type Place } from "@qualm/core";
 import { bytesContent, bytesOf, type Content, fileContent } from "./content.ts";
 import { type Digest, type State, sameSubstance } from "./entry.ts";
 import { isStored, type Store, saving, storedContent } from "./store.ts";
@@ -66,4 +66,11 @@ export function unseal(logged: Json, store: Store): Capture | undefined {
   if (logged.manifest === undefined) return logged as unknown as Capture;
   if (!isStored(store.home, logged.manifest)) return undefined;
   return JSON.parse(bytesOf(storedContent(store, logged.manifest)).toString());
+}
+
+/** The files that a step really changed. Undefined if only its effects can tell, as after a crash of a direct command. */
+export function changedResources(logged: Json, store: Store): string[] | undefined {
+  const capture = isFileCapture(logged) ? unseal(logged, store) : undefined;
+  if (!capture || capture.watch) return undefined;
+  return capture.changes.filter((change) => !isTouch(change)).map(({ path }) => fileResource(path));
 }

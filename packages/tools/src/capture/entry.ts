@@ -2,7 +2,7 @@ import { type BigIntStats, chmodSync, lstatSync, type Stats } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import { type Attributes, readAttributes } from "./attributes.ts";
 import { breathe } from "./breathe.ts";
-import { bytesOf, type Content, fileContent, hashOf } from "./content.ts";
+import { bytesOf, type Content, chunkBytes, fileContent, hashOf } from "./content.ts";
 import { gistOfGitIndex, largestIndexBytes } from "./git-index.ts";
 import { hasCode, linkTarget, native } from "./names.ts";
 
@@ -13,6 +13,8 @@ export type Entry = {
   uid: number;
   gid: number;
   size: number;
+  /** It has holes, which take no room on disk. */
+  isSparse?: true;
   /** The same for all hard links to one file. */
   inode: string;
   links: number;
@@ -52,6 +54,7 @@ export function glance(path: string): State {
       uid: Number(stats.uid),
       gid: Number(stats.gid),
       size: Number(stats.size),
+      ...(stats.size - stats.blocks * 512n >= chunkBytes && { isSparse: true }),
       // Inode numbers are reused at once; with the time of birth they are not.
       inode: `${stats.dev}:${stats.ino}:${stats.birthtimeNs}`,
       links: Number(stats.nlink),

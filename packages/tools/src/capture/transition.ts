@@ -112,20 +112,22 @@ async function make(move: Move, to: Entry, pathByInode: Map<string, string>): Pr
 async function create({ path, content }: Move, to: Entry): Promise<void> {
   if (to.type === "link") fs.symlinkSync(native(to.content ?? ""), native(path));
   else if (to.type === "pipe") execFileSync("xargs", ["-0", "mkfifo"], { input: native(path) });
-  else await write(path, content, fs.constants.O_EXCL);
+  else await write(path, content, to, fs.constants.O_EXCL);
 }
 
 async function overwrite({ path, from, content }: Move, to: Entry): Promise<void> {
   if (from && !(from.mode & 0o200) && from.uid === process.getuid?.()) fs.chmodSync(native(path), to.mode | 0o200);
-  await write(path, content, fs.constants.O_TRUNC);
+  await write(path, content, to, fs.constants.O_TRUNC);
 }
 
-async function write(path: string, content: Content, flag: number): Promise<void> {
-  const { O_WRONLY, O_CREAT, O_NOFOLLOW } = fs.constants;
-  const descriptor = fs.openSync(native(path), O_WRONLY | O_CREAT | O_NOFOLLOW | flag, 0o600);
+async function write(path: string, content: Content, { isSparse }: Entry, flag: number): Promise<void> {
+  const { O_WRONLY, O_CREAT, O_NOFOLLOW, O_APPEND } = fs.constants;
+  const descriptor = fs.openSync(native(path), O_WRONLY | O_CREAT | O_NOFOLLOW | O_APPEND | flag, 0o600);
   try {
     for (const chunk of content()) {
-      fs.writeFileSync(descriptor, chunk);
+      const isHole = isSparse && chunk.equals(Buffer.alloc(chunk.length));
+      if (isHole) fs.ftruncateSync(descriptor, fs.fstatSync(descriptor).size + chunk.length);
+      else fs.writeFileSync(descriptor, chunk);
       await breathe();
     }
   } finally {

@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { homedir } from "node:os";
 import { type Effect, messageOf, type Outcome, type Place, pathOf } from "@qualm/core";
 import { fileEffect } from "@qualm/effects";
 import { z } from "zod";
@@ -24,7 +25,9 @@ function isOwnProcess(path: string): boolean {
 /** `write` follows a last link, as opening does; `replace` and `delete` act on the name itself. */
 export function targetOf(use: "read" | "write" | "replace" | "delete", given: string, place: Place): Target {
   const follow = use === "read" || use === "write";
-  const name = follow ? given : given.replace(/(.)\/+$/, "$1");
+  // Taken as it stands, this would make a folder named `~`, which invites `rm -rf ~`.
+  const meant = given.startsWith("~/") ? (place.env.HOME ?? homedir()) + given.slice(1) : given;
+  const name = follow ? meant : meant.replace(/(.)\/+$/, "$1");
   const read = fileEffect("read", name, place, { follow });
   const path = pathOf(read.resource) ?? name;
   if (isOwnProcess(path)) return { path, effect: { ...read, tags: ["governance"] } };

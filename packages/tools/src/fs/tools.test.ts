@@ -85,3 +85,9 @@ test("steps that run at once in one workspace are each undone alone", async () =
   await undo(world, appends[last].capture);
   expect(world.read("shared")).toBe(last ? "0\n1\n" : "0\n2\n");
 });
+
+test("a path that starts with ~/ lies in the home folder, and is priced as that", async () => {
+  const world = makeWorld();
+  const { effects } = await perform(world, ["fs.write", { path: "~/note", content: "x" }]);
+  expect([effects[0]?.recovery, world.bash("ls -A; cat ~/note")]).toEqual(["impossible", "x"]);
+});

@@ -88,3 +88,9 @@ test("a name can't stand in for a guarded server", () => {
   expect(isUnpriced("127.0.0.1", new URL("http://alias.test:7233"), ["localhost:7233"])).toBe(true);
   expect(isUnpriced("127.0.0.1", new URL("http://alias.test:8080"), ["localhost:7233"])).toBe(false);
 });
+
+test("JSON is read under any content type, and other text is not", async () => {
+  const { url } = await serve((request, response) => response.end(request.url === "/json" ? '{"id":7}' : "[info] up"));
+  expect((await call({ url: `${url}/json` })).output).toMatchObject({ json: { id: 7 } });
+  expect((await call({ url: `${url}/text` })).output).not.toHaveProperty("json");
+});

@@ -51,12 +51,15 @@ function outputOf({ status, headers, body: bytes, isTruncated }: Response, secre
   const hide = (text: string): string => secrets.reduce((rest, secret) => rest.replaceAll(secret, redactionMark), text);
   // Latin-1 maps each byte to itself, so this hides an echoed secret in binary bodies too.
   const body = textOrBase64(Buffer.from(hide(bytes.toString("latin1")), "latin1"));
-  const isJson = typeof body === "string" && /[/+]json\b/i.test(headers["content-type"] ?? "");
+  // Many servers mislabel their JSON, and a step's undo may depend on an id in it.
+  const isJson =
+    typeof body === "string" && (/[/+]json\b/i.test(headers["content-type"] ?? "") || /^\s*[[{]/.test(body));
+  const json = isJson ? parseJson(body) : undefined;
   return {
     status,
     headers: mapStrings({ ...headers }, hide),
     body,
-    ...(isJson && { json: parseJson(body) }),
+    ...(json !== undefined && { json }),
     ...(isTruncated && { truncated: true }),
   };
 }

@@ -258,3 +258,14 @@ test("a question about a file or a script says why Qualm can't protect it", asyn
     { note: expect.stringMatching(/\(confinement is switched off\)$/) },
   ]);
 });
+
+test("a sparse file keeps its holes, when it is made and when it is restored", async () => {
+  const world = makeWorld();
+  const kilobytes = () => Number.parseInt(world.bash("du -k disk"), 10);
+  await perform(world, "truncate -s 9M disk; echo middle >> disk; truncate -s 20M disk");
+  expect(kilobytes()).toBeLessThan(2000);
+  const before = stateOf(world);
+  await undo(world, (await perform(world, "rm disk")).capture);
+  expect([stateOf(world), world.bash("tail -c +9437185 disk | head -c 6")]).toEqual([before, "middle"]);
+  expect(kilobytes()).toBeLessThan(2000);
+});

@@ -5,7 +5,12 @@ const mostNamed = 8;
 
 /** From the current folder, if it lies below that. */
 export function shortPath(path: string): string {
-  return (isWithin(path, process.cwd()) && relative(process.cwd(), path)) || path;
+  try {
+    return (isWithin(path, process.cwd()) && relative(process.cwd(), path)) || path;
+  } catch {
+    // The current folder is gone, and may be the very thing that was restored.
+    return path;
+  }
 }
 
 /** A file by its path, and anything else by its URI. */
