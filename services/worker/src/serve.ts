@@ -6,7 +6,7 @@ export interface Serving {
   onReady(): void;
 }
 
-/** Drives runs, schedules and NATS triggers until `stop` aborts: for Temporal if that is set, and otherwise here. */
+/** Drives runs, schedules, triggers and the drift watch until `stop` aborts: for Temporal if it is set, or else here. */
 export async function serve(runtime: Runtime, { host, stop: requested, onReady }: Serving): Promise<void> {
   const { temporal, natsUrl } = runtime.settings;
   const failure = new AbortController();
@@ -18,6 +18,7 @@ export async function serve(runtime: Runtime, { host, stop: requested, onReady }
       : import("./embedded-worker.ts").then(({ serveEmbedded }) => serveEmbedded(runtime, serving)),
     !temporal && import("./fleet/clock.ts").then(({ keepSchedules }) => keepSchedules(runtime, host, stop)),
     natsUrl && import("./fleet/subjects.ts").then(({ hearSubjects }) => hearSubjects(runtime, host, natsUrl, stop)),
+    import("@qualm/runtime/memory").then(({ watchDrift }) => watchDrift(runtime, stop)),
   ];
   // A worker that has lost one duty must not look alive.
   await Promise.all(duties).finally(() => {
