@@ -47,7 +47,7 @@ export class Tally {
     if (event.type === "approval.answered") this.#recount(event.stream, event.data.step, "answered");
     if (event.type === "trust.answered" && event.data.kind === "answer")
       this.#answered(event.data, this.#dayOf(event.at));
-    if (event.type === "run.ended") {
+    if (event.type === "run.ended" && !event.data.idle) {
       const counts = this.#dayOf(event.at);
       counts.runs++;
       counts.completed += Number(event.data.status === "completed");

@@ -21,6 +21,8 @@ interface Run {
   id: string;
   workspace: string;
   scripted: boolean;
+  /** A session ends after every call, and goes on. */
+  session?: string;
 }
 
 interface Snapshot {
@@ -63,8 +65,13 @@ export class Drift {
     const run = this.#runs.get(stream);
     if (type === "run.started") {
       const scripted = !data.goal && data.steps.length > 0;
-      put(this.#runs, stream, { id: runOfStream(stream) ?? stream, workspace: data.workspace, scripted });
-    } else if (type === "run.ended") this.#runs.delete(stream);
+      put(this.#runs, stream, {
+        id: runOfStream(stream) ?? stream,
+        workspace: data.workspace,
+        scripted,
+        session: data.session,
+      });
+    } else if (type === "run.ended" && !run?.session) this.#runs.delete(stream);
     else if (type === "step.checked" && run && settings.enabled) this.#check(run, data, at, settings);
     else if (type === "approval.answered" && run) this.#answer(run, data, at, settings);
     else if (type === "drift.calibrated") this.#calibrate(data, at, settings);

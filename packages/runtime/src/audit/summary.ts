@@ -17,6 +17,8 @@ function partsOf({ type, data }: LoggedEvent): unknown[] {
       return [data.name ?? data.goal?.text, `in ${data.workspace}`];
     case "plan.proposed":
       return [data.text, ...data.steps.map(describeAction)];
+    case "call.received":
+      return [describeAction(data.step)];
     case "step.checked":
       return [data.decision.verdict, describeAction(data.case.action), ...data.decision.reasons];
     case "step.started":

@@ -22,7 +22,7 @@ export function openMetrics(): Telemetry {
   const count = ({ state }: Journal, { type, data, at }: TimedEvent): void => {
     const agent = { [attribute.agent]: state.agent };
     if (type === "step.checked") verdicts.add(1, { ...agent, [attribute.verdict]: data.decision.verdict });
-    else if (type === "run.ended") runs.add(1, { ...agent, [attribute.status]: data.status });
+    else if (type === "run.ended" && !data.idle) runs.add(1, { ...agent, [attribute.status]: data.status });
     else if (type === "plan.proposed") tokens.add(data.tokens, agent);
     else if (type === "approval.requested") approvals.add(1, { ...agent, [attribute.status]: "asked" });
     else if (type === "approval.answered")
