@@ -1,5 +1,5 @@
 import { spawn, spawnSync } from "node:child_process";
-import { cpSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, readFileSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import Sqlite from "libsql";
 import { describe, expect, onTestFinished, test } from "vitest";
@@ -137,4 +137,12 @@ test("the installed command works, doctor sees it, and it blocks if Qualm has go
   rmSync(file);
   machine.files({ ".claude/settings.json": moved(settings) });
   expect(await machine.qualm("doctor")).toMatchObject({ code: 1, stdout: expect.stringMatching(/is not there/) });
+});
+
+test("process after process, the write-ahead log stays short", async () => {
+  const { machine, agent } = setUp();
+  for (let call = 0; call < 6; call++) await agent.before(agent.tools.write("big", `${call}`.repeat(200_000)));
+  expect(statSync(join(machine.env.QUALM_HOME, "log.db-wal"), { throwIfNoEntry: false })?.size ?? 0).toBeLessThan(
+    600_000,
+  );
 });
