@@ -34,7 +34,6 @@ const lazyCommitMs = 5;
 const patienceMs = 30_000;
 /** An outcome exists nowhere else, and losing it means asking a person. */
 const patienceWithOutcomeMs = 600_000;
-const driversOwn = /^(?:step\.|plan\.|approval\.requested|run\.ended)/;
 
 /** One run's state and the writing end of its stream. The state runs ahead of the log by what is not yet committed. */
 export class Journal {
@@ -44,6 +43,8 @@ export class Journal {
   isDriving = false;
   /** Hears of each try that fails while the driver waits for the log to come back. */
   onOutage: ((error: unknown) => void) | undefined;
+  /** How many such tries there have been. */
+  failedTries = 0;
   readonly #log: EventLog;
   readonly #onCommit: CommitListener;
   readonly #pending: TimedEvent[] = [];
@@ -203,6 +204,7 @@ export class Journal {
   #patiently<Result>(work: () => Promise<Result>): Promise<Result> {
     return outlast(work, (waitedMs, error) => {
       if (!this.isDriving || this.state.start.session) return false;
+      this.failedTries++;
       this.onOutage?.(error);
       const holdsOutcome = this.#pending.some(({ type }) => type === "step.finished");
       return waitedMs < (holdsOutcome ? patienceWithOutcomeMs : patienceMs);
@@ -212,7 +214,7 @@ export class Journal {
   async #readNews(): Promise<void> {
     this.#wantsNews = false;
     for await (const event of this.#log.read(runStream(this.id), this.#head.version)) {
-      if (this.isDriving && driversOwn.test(event.type))
+      if (this.isDriving && isDriversOwn(event.type))
         throw new FencedError(`Another process has taken over run ${this.id}.`);
       this.#hear(this.#log.reveal(event), { version: event.version, hash: event.hash });
     }
@@ -223,6 +225,11 @@ export class Journal {
     if (typeof step !== "string" || this.state.stepsById.has(step)) evolve(this.state, event);
     this.#head = head;
   }
+}
+
+/** Whether only a run's driver may append events of this type. */
+export function isDriversOwn(type: TimedEvent["type"]): boolean {
+  return /^(?:step\.|plan\.|approval\.requested|run\.ended)/.test(type);
 }
 
 export function unknownRun(id: string): InputError {

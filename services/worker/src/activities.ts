@@ -30,11 +30,14 @@ export function hostActivities(driver: Driver): HostActivities {
     (name: keyof Activities) =>
     async (run: string): Promise<Move> => {
       const context = Context.current();
+      // Temporal keeps the timers, and its clock may not be this machine's. Time in the queue only makes a run wake early.
+      const skewMs = Date.now() - context.info.currentAttemptScheduledTimestampMs;
       const heartbeat = setInterval(() => context.heartbeat(), heartbeatMs);
       // Once Temporal has given this attempt up, it ends after the step in hand and leaves the rest to the next.
       const isLeaving = (): boolean => driver.isLeaving() || context.cancellationSignal.aborted;
       try {
-        return await withRun({ ...driver, isLeaving }, run, lockPatienceMs, (drive) => perform(drive, name));
+        const move = await withRun({ ...driver, isLeaving }, run, lockPatienceMs, (drive) => perform(drive, name));
+        return move.do === "wait" && move.until !== undefined ? { do: "wait", until: move.until - skewMs } : move;
       } catch (error) {
         if (!(error instanceof RunBusyError)) throw error;
         throw ApplicationFailure.create({ message: error.message, type: error.name, category: "BENIGN" });

@@ -1,17 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type EventType, runOfStream } from "@qualm/core";
-import { type Runtime, tryMarkWorkerUp, unfinishedRuns } from "@qualm/runtime";
+import { runOfStream } from "@qualm/core";
+import { outlast, type Runtime, tryMarkWorkerUp } from "@qualm/runtime";
 import type { Serving } from "./serve.ts";
+import { wakeAll, wakingTypes } from "./wakes.ts";
 
 const pollMs = 100;
-const wakingTypes: EventType[] = [
-  "run.started",
-  "approval.answered",
-  "run.cancel_requested",
-  "run.undo_requested",
-  "fleet.resumed",
-  "fleet.stopped",
-];
 
 /** Drives this machine's unfinished runs until `stop` aborts: those left by other processes, and those that sleep. */
 export async function serveEmbedded(runtime: Runtime, serving: Serving): Promise<void> {
@@ -21,18 +14,17 @@ export async function serveEmbedded(runtime: Runtime, serving: Serving): Promise
   }
 }
 
-async function followLog({ log }: Runtime, { host, stop, onReady }: Serving): Promise<void> {
-  const wakeAll = async (): Promise<void> => {
-    for (const run of await unfinishedRuns(log)) await host.wake(run);
-  };
+async function followLog(runtime: Runtime, { host, stop, onReady }: Serving): Promise<void> {
+  const { log } = runtime;
   let position = await log.lastPosition();
-  await wakeAll();
-  onReady();
-  for (; !stop.aborted; await sleep(pollMs)) {
+  const readOn = async (): Promise<void> => {
     for await (const event of log.after(position, wakingTypes)) {
       const run = runOfStream(event.stream);
-      await (run ? host.wake(run) : wakeAll());
+      await (run ? host.wake(run) : wakeAll(runtime, host));
       position = event.position;
     }
-  }
+  };
+  await wakeAll(runtime, host);
+  onReady();
+  for (; !stop.aborted; await sleep(pollMs)) await outlast(readOn, () => !stop.aborted);
 }

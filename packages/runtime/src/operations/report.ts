@@ -19,6 +19,7 @@ import {
 } from "@qualm/core";
 import type { EventLog } from "@qualm/log";
 import { unknownRun } from "../journal.ts";
+import { unfinishedStates } from "./unfinished.ts";
 import { RunWatch } from "./watch.ts";
 
 // Everything here is read without the key, so it is redacted and safe to show.
@@ -117,7 +118,7 @@ export async function unfinishedRuns(log: EventLog): Promise<string[]> {
 }
 
 export async function* listApprovals(log: EventLog): AsyncGenerator<ApprovalReport> {
-  for (const run of await unfinishedRuns(log)) yield* approvalsOf(run, (await new RunWatch(log, run).catchUp()).state);
+  for await (const [run, state] of unfinishedStates(log)) yield* approvalsOf(run, state);
 }
 
 /** The open approvals of a run and of the runs that it waits for. */

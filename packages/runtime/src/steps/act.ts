@@ -62,6 +62,8 @@ export async function act(drive: Drive, step: StepState, call: Call, acting: Act
     };
     const { capture, inverse } = await prepare(call, context, acting, step);
     const { effects, idempotent } = call.assessment;
+    // An earlier attempt that was not restored may have taken effect, whatever becomes of this one.
+    const followsOther = step.acts[part] !== undefined && !step.acts[part].untouched;
     acting.beforeStart?.();
     const checked = part === "main" ? { approval, hostAsks } : { call: { action: call.action, effects } };
     run.record({
@@ -69,7 +71,14 @@ export async function act(drive: Drive, step: StepState, call: Call, acting: Act
       data: { ...at, ...checked, home: runtime.homeId(), capture, inverse, idempotent },
     });
     if (step.hosted && part === "main") return { ok: true, output: null };
+    const { failedTries } = run;
     await run.commit();
+    // An outage leaves the verdict and the capture old, and may have ended the lease.
+    if (run.failedTries > failedTries && part === "main" && step.status === "running") {
+      const reason = "The log was away before it began, so it is checked again.";
+      run.record({ type: "step.reset", data: { ...at, reason, restored: !followsOther } });
+      return { ok: false, output: null, untouched: true, error: reason };
+    }
 
     const saw = stampOfRead(call);
     const record = (later: Json): Promise<void> => {
@@ -89,7 +98,7 @@ export async function act(drive: Drive, step: StepState, call: Call, acting: Act
       run.record({ type: "step.reset", data: { ...at, reason, restored: true } });
       throw new CaptureError(captureFailure);
     }
-    let outcome: Outcome = result;
+    let outcome: Outcome = followsOther && capture === undefined ? { ...result, untouched: undefined } : result;
     if (!outcome.ok && stop.signal.aborted) outcome = { ...outcome, error: messageOf(stop.signal.reason) };
     outcome = acting.judge?.(outcome) ?? outcome;
     run.record({ type: "step.finished", data: { ...at, ...outcome, output: outcome.output ?? null, saw } });

@@ -3,6 +3,7 @@ import { stepConditionHolds } from "@qualm/planner";
 import type { Drive } from "../drive.ts";
 import { actorOf } from "../gate/actor.ts";
 import { type Gated, gate } from "../gate/gate.ts";
+import { isOutage } from "../outage.ts";
 import { act, CaptureError } from "./act.ts";
 import { grantFor, requestApproval, whyAskedAgain } from "./approval.ts";
 import { isControlCall, suspend } from "./control.ts";
@@ -62,7 +63,7 @@ export async function attempt(drive: Attempting, step: StepState, captureFailure
   try {
     const acting = { approval: grant?.approval, skipsCapture: captureFailure !== undefined, beforeStart: recordCheck };
     const outcome = await act(drive, step, call, { part: "main", hostAsks, ...acting });
-    if (step.hosted) return;
+    if (step.hosted || step.status === "pending") return;
     const { ok, error } = outcome;
     drive.onOutcome?.(outcome);
     if (!ok && !drive.interruption.signal.aborted) await feel(drive, step, { outcome: "failed", story: error });
@@ -92,6 +93,8 @@ async function checkStep(
     }
     run.record({ type: "step.skipped", data: { step: id, reason: `Its condition is false: ${when}` } });
   } catch (error) {
+    // It is no fault of the step's if the log is what can't be reached: this throws then, and the step stays pending.
+    if (isOutage(error)) await runtime.view.catchUp();
     run.record({ type: "step.invalid", data: { step: id, error: messageOf(error) } });
   }
   return undefined;

@@ -20,7 +20,9 @@ export async function tryLease(runtime: Runtime, effects: readonly Effect[]): Pr
     for (const each of releases) await each();
   };
   for (const scope of ["machine", "fleet"] as const) {
-    const inScope = resources.filter((resource) => resource.startsWith("file:") === (scope === "machine"));
+    // Postgres forgets its locks when it restarts, so the machine holds one on everything as well.
+    const isFleets = (resource: string): boolean => !!runtime.settings.databaseUrl && !resource.startsWith("file:");
+    const inScope = scope === "machine" ? resources : resources.filter(isFleets);
     if (inScope.length === 0) continue;
     const held = await runtime
       .locks(scope)
