@@ -1,13 +1,14 @@
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { runOfStream, runStream, type TimedEvent } from "@qualm/core";
 import { type EventLog, emptyHead } from "@qualm/log";
 import { type Environment, replay, timelineOf } from "@qualm/runtime";
 import { startServers } from "../infra/servers.mjs";
 import { type Figure, percentile, timeEach } from "../packages/lab/src/bench/figure.ts";
 import { liveThrough, openWorker } from "../packages/runtime/src/testing/fleet-history.ts";
+import { program } from "./scratch-machine.ts";
 
 const decisionsLived = 100_000;
 const eventsInAll = 1_000_000;
@@ -80,7 +81,6 @@ function timeCommand(name: string, args: string[], unit: string, env: Environmen
   const [probe, usageFile] = [join(folder, "probe.cjs"), join(folder, "usage.json")];
   const report = `require("fs").writeFileSync(${JSON.stringify(usageFile)}, JSON.stringify(process.resourceUsage()))`;
   writeFileSync(probe, `process.on("exit", () => ${report});`);
-  const program = join(dirname(`${process.argv[1]}`), "qualm.js");
   const start = performance.now();
   const output = execFileSync(process.execPath, ["--require", probe, program, ...args, "--json"], {
     env,

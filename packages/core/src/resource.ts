@@ -11,7 +11,8 @@ export function pathOf(resource: string): string | undefined {
 
 /** Whether `inner` is `outer` or lies below it. Works on resources and on absolute paths. */
 export function isWithin(inner: string, outer: string): boolean {
-  return inner === outer || inner.startsWith(outer.endsWith("/") ? outer : `${outer}/`);
+  const endsAtPart = inner.length === outer.length || inner[outer.length] === "/" || outer.at(-1) === "/";
+  return endsAtPart && inner.startsWith(outer);
 }
 
 export function overlaps(a: string, b: string): boolean {

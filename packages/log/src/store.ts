@@ -7,6 +7,7 @@ export interface RowFilter {
   /** With a stream, `after` and `before` are versions. Otherwise they are positions. */
   stream?: string;
   streams?: readonly string[];
+  version?: number;
   types?: readonly EventType[];
   after?: number;
   before?: number;
@@ -29,7 +30,7 @@ export class Store {
   }
 
   async *pages(filter: RowFilter): AsyncGenerator<StoredRow[]> {
-    const { stream, streams, types, since, until, newestFirst } = filter;
+    const { stream, streams, version, types, since, until, newestFirst } = filter;
     const order = stream === undefined ? "position" : "version";
     let query = this.#queries
       .selectFrom("qualm_events")
@@ -41,6 +42,7 @@ export class Store {
     if (streams) query = query.where("stream", "in", streams);
     // An expression keeps the planner from the index on types, where the one on streams is far narrower.
     if (types) query = query.where(streams || stream ? sql<string>`type || ''` : "type", "in", types);
+    if (version !== undefined) query = query.where("version", "=", version);
     if (since !== undefined) query = query.where("at", ">=", since);
     if (until !== undefined) query = query.where("at", "<=", until);
     for (let { after = 0, before } = filter; ; ) {

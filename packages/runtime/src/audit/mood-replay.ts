@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { Mood, moodEventTypes } from "@qualm/affect";
-import { type Case, type Policy, pricedEffects, runOfStream } from "@qualm/core";
+import { type Case, isChange, type Policy, pricedEffects, runOfStream } from "@qualm/core";
 import type { EventLog, LoggedEvent } from "@qualm/log";
 import { Governance } from "../fleet/governance.ts";
 import { RunStarts } from "./run-starts.ts";
@@ -22,40 +22,56 @@ export class MoodReplay {
   readonly #mood = new Mood();
   readonly #governance = new Governance();
   readonly #starts: RunStarts;
-  readonly #events: AsyncIterator<LoggedEvent, undefined>;
-  #next: LoggedEvent | undefined;
-  #hasBegun = false;
+  readonly #pages: AsyncIterator<LoggedEvent[]>;
+  /** Fetched, and not yet folded; the next is last. */
+  #ahead: LoggedEvent[] = [];
 
   constructor(log: EventLog, policy: Policy, starts: RunStarts = new RunStarts(log)) {
     this.#log = log;
     this.#policy = policy;
     this.#starts = starts;
-    this.#events = log.after(0, [...moodEventTypes, "fleet.applied"]);
+    this.#pages = log.pages({ types: [...moodEventTypes, "fleet.applied"] });
+  }
+
+  /** Must come before `reread` for the same decisions. */
+  async prepare(decisions: readonly LoggedEvent<"step.checked">[]): Promise<void> {
+    const [first, last] = [decisions[0], decisions.at(-1)];
+    if (!first || !last) return;
+    await this.#starts.fetchAll(decisions.map(({ stream }) => stream));
+    while ((this.#ahead[0]?.position ?? 0) < last.position) {
+      const { done, value: page } = await this.#pages.next();
+      if (done) return;
+      this.#ahead = page.reverse().concat(this.#ahead);
+      this.#foldUpTo(first.position);
+    }
   }
 
   /** The decision's case, with the affect and breaker readings that it would have had. */
-  async reread({ stream, position, at, data }: LoggedEvent<"step.checked">): Promise<Case> {
+  reread({ stream, position, at, data }: LoggedEvent<"step.checked">): Case {
     const subject = data.case;
-    // A plan is vetted without readings.
-    if (!subject.readings) return subject;
-    while (!this.#hasBegun || (this.#next && this.#next.position < position)) {
-      if (this.#next?.type === "fleet.applied") this.#governance.apply(this.#log.reveal(this.#next));
-      else if (this.#next) this.#mood.apply(this.#next, this.#policy);
-      this.#next = (await this.#events.next()).value;
-      this.#hasBegun = true;
-    }
-    const start = this.#starts.known(stream) ?? (await this.#starts.fetch(stream));
-    if (!start) return subject;
+    const start = this.#starts.known(stream);
+    const effects = pricedEffects(subject, this.#policy);
+    // A plan is vetted without readings, and nothing is felt about a read.
+    if (!subject.readings || !start || !effects.some(isChange)) return subject;
+    this.#foldUpTo(position);
 
     const { agent, action, confidence } = subject;
     const { workspace, delegators } = start;
     const { temperament, sandbox } = this.#governance.characterOf(agent, workspace, subject.principals);
-    const [run = stream, effects] = [runOfStream(stream), pricedEffects(subject, this.#policy)];
+    const run = runOfStream(stream) ?? stream;
     const attempt = { agent, run, step: data.step, action, effects, workspace, confidence, temperament, sandbox };
     const { affect, breakers = [] } = this.#mood.read(attempt, at, this.#policy);
     for (const delegator of delegators) {
       breakers.push(...(this.#mood.read({ ...attempt, agent: delegator }, at, this.#policy).breakers ?? []));
     }
     return { ...subject, readings: { ...subject.readings, affect, breakers } };
+  }
+
+  #foldUpTo(position: number): void {
+    for (let event = this.#ahead.at(-1); event && event.position < position; event = this.#ahead.at(-1)) {
+      if (event.type === "fleet.applied") this.#governance.apply(this.#log.reveal(event));
+      else this.#mood.apply(event, this.#policy);
+      this.#ahead.pop();
+    }
   }
 }

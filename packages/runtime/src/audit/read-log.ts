@@ -48,12 +48,12 @@ export async function readLog({ log }: History, query: LogQuery = {}): Promise<L
   const entries: LogEntry[] = [];
   let cursor = (newestFirst ? query.before : query.after) ?? 0;
   for await (const page of log.pages({ ...(await filterFor(log, query)), types: typesFor(query), newestFirst })) {
+    await starts.fetchAll(page.map(({ stream }) => stream));
     for (const event of page) {
       if (entries.length >= limit) return { entries, cursor, isFull: true };
       cursor = event.position;
       if (!matches(event, query)) continue;
-      const inRun = runOfStream(event.stream) !== undefined;
-      const agent = ownAgentOf(event) ?? (inRun ? (await starts.fetch(event.stream))?.agent : undefined);
+      const agent = ownAgentOf(event) ?? starts.known(event.stream)?.agent;
       if ((query.agent ?? agent) === agent) entries.push(entryOf(event, agent));
     }
   }

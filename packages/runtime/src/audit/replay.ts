@@ -1,22 +1,9 @@
-import {
-  type Case,
-  clip,
-  describeAction,
-  type Policy,
-  type Rule,
-  type Ruling,
-  rescored,
-  ruleOn,
-  runOfStream,
-  strictness,
-  type Verdict,
-} from "@qualm/core";
-import type { EventLog, LoggedEvent } from "@qualm/log";
+import { clip, describeAction, type Ruling, runOfStream, strictness, type Verdict } from "@qualm/core";
+import type { EventLog } from "@qualm/log";
 import { loadGovernance } from "../fleet/governance.ts";
 import { filterFor, type History, type Scope } from "./history.ts";
-import { feelAlike, MoodReplay } from "./mood-replay.ts";
 import { isHarmful, type Outcome, Outcomes, wentWell } from "./outcomes.ts";
-import { hidesRules, ruleOnHidden } from "./redaction.ts";
+import { type Checked, Redecider, type WhatIf } from "./redecide.ts";
 
 /**
  * What a changed verdict would have meant, given what became of the step. A stricter one has `caught` what was rejected
@@ -52,97 +39,79 @@ export interface ReplayReport {
   all?: ReplayedDecision[];
 }
 
-export interface ReplayOptions {
-  /** Decide under this instead of the policy that each decision had. */
-  policy?: Policy;
-  /** Add this to whichever policy decides. */
-  addedRule?: Rule;
-  /** How many decisions to list. All are counted. */
+export interface ReplayOptions extends WhatIf {
+  /** How many changes to list. All are counted. */
   limit?: number;
   /** Also list those that don't change. */
   listsAll?: boolean;
 }
-
-type Checked = LoggedEvent<"step.checked">;
 
 const defaultLimit = 10_000;
 const longestAction = 300;
 
 /** Decides each verdict in the scope again from its logged case alone: no tool, model or file is touched. */
 export async function replay(history: History, scope: Scope, options: ReplayOptions = {}): Promise<ReplayReport> {
-  const { log, isPartial } = history;
-  const { policy: other, addedRule, limit = defaultLimit, listsAll } = options;
+  const { log } = history;
+  const { limit = defaultLimit, listsAll } = options;
   // Fixing the end first means that every version which a decision names is known.
   const filter = await filterFor(log, { ...scope, before: scope.before ?? (await log.lastPosition()) + 1 });
-  const { policies } = await loadGovernance(log);
-  const mood = other && !isPartial ? new MoodReplay(log, other) : undefined;
-  const plans = new Map<number, { policy: Policy; feelsOtherwise: boolean; isHidden: boolean }>();
-  const planFor = (version: number): NonNullable<ReturnType<typeof plans.get>> => {
-    const base = other ?? policies.get(version);
-    const policy = addedRule ? { ...base, rules: [...base.rules, addedRule] } : base;
-    const plan = {
-      policy,
-      feelsOtherwise: !feelAlike(policy, policies.get(version)),
-      isHidden: !log.hasKey && hidesRules(policy),
-    };
-    plans.set(version, plan);
-    return plan;
-  };
-
+  const redecider = new Redecider(history, (await loadGovernance(log)).policies, options);
   const report: ReplayReport = { decisions: 0, changed: [], ...(listsAll && { all: [] }) };
-  const totals = { changed: 0, caught: 0, needless: 0, missed: 0, spared: 0 };
-  const diverged = new Set<string>();
-  let outcomes: Outcomes | undefined;
+  let tally: Tally | undefined;
+
   for await (const page of log.pages({ ...filter, types: ["step.checked"] })) {
-    for (const event of page) {
-      const { step, policy: version, decision, case: shown } = event.data;
-      if ((scope.agent ?? shown.agent) !== shown.agent) continue;
-      report.decisions++;
-      const { policy, feelsOtherwise, isHidden } = plans.get(version) ?? planFor(version);
-      const revealed = log.reveal(event);
-      let subject = feelsOtherwise && mood ? await mood.reread(revealed) : revealed.data.case;
-      if (feelsOtherwise && !mood) report.readingsAsLogged = true;
-      if (other) subject = asSeenBy(other, subject);
-
-      const isWhole = !isHidden && !event.isErased && (event.sealed === null || log.hasKey);
-      const { ruling, dependsOn } = isWhole
-        ? { ruling: ruleOn(subject, policy), dependsOn: [] }
-        : ruleOnHidden(subject, policy, event.isErased ?? false);
-      const was = decision.verdict;
-      if (ruling.verdict === was && dependsOn.length === 0) {
-        if (report.all && report.all.length < limit) report.all.push(listed(log, event, ruling));
-        continue;
-      }
-
-      const run = runOfStream(event.stream) ?? event.stream;
+    const events = page.filter(({ data }) => (scope.agent ?? data.case.agent) === data.case.agent);
+    report.decisions += events.length;
+    await redecider.prepare(events);
+    for (const event of events) {
+      const { ruling, dependsOn } = redecider.decide(event);
+      const { step, decision } = event.data;
       if (dependsOn.length > 0) {
         report.uncertain ??= [];
-        if (report.uncertain.length < limit)
-          report.uncertain.push({ run, step, position: event.position, was, dependsOn });
-        continue;
-      }
-      outcomes ??= await Outcomes.of(log, scope);
-      const outcome = outcomes.of(run, step, was);
-      const shift = strictness(ruling.verdict) - strictness(was);
-      const consequence = consequenceOf(shift, outcome);
-      const diverges = diverged.has(run) ? "earlier" : shift === 0 ? undefined : "here";
-      if (diverges) diverged.add(run);
-      if (consequence) totals[consequence]++;
-      if (totals.changed++ >= limit) continue;
-      const change: ReplayedDecision = { ...listed(log, event, ruling), outcome, consequence, diverges };
-      report.changed.push(change);
-      report.all?.push(change);
+        const entry = { run: runOf(event), step, position: event.position, was: decision.verdict, dependsOn };
+        report.uncertain.push(entry);
+      } else if (ruling.verdict !== decision.verdict) {
+        tally ??= new Tally(await Outcomes.of(log, scope));
+        const meaning = tally.add(event, ruling.verdict);
+        if (report.changed.length === limit) continue;
+        const change = { ...listed(log, event, ruling), ...meaning };
+        report.changed.push(change);
+        report.all?.push(change);
+      } else if (report.all && report.all.length < limit) report.all.push(listed(log, event, ruling));
     }
   }
-  return other || addedRule || totals.changed > limit
-    ? { ...report, totals: { ...totals, runsDiverged: diverged.size } }
-    : report;
+  const totals = tally?.totals ?? noChanges;
+  if (options.policy || options.addedRule || totals.changed > limit) report.totals = totals;
+  return redecider.keptReadings ? { ...report, readingsAsLogged: true } : report;
 }
 
-function asSeenBy(policy: Policy, logged: Case): Case {
-  const subject = rescored(logged, policy);
-  if (policy.trust.enabled || !subject.readings?.trust) return subject;
-  return { ...subject, readings: { ...subject.readings, trust: undefined } };
+const noChanges = { changed: 0, caught: 0, needless: 0, missed: 0, spared: 0, runsDiverged: 0 };
+
+/** Counts changed verdicts, and says what each would have meant. */
+class Tally {
+  readonly totals = { ...noChanges };
+  readonly #outcomes: Outcomes;
+  readonly #diverged = new Set<string>();
+
+  constructor(outcomes: Outcomes) {
+    this.#outcomes = outcomes;
+  }
+
+  add(event: Checked, now: Verdict): Pick<ReplayedDecision, "outcome" | "consequence" | "diverges"> {
+    const [run, was] = [runOf(event), event.data.decision.verdict];
+    const outcome = this.#outcomes.of(run, event.data.step, was);
+    const shift = strictness(now) - strictness(was);
+    const consequence = consequenceOf(shift, outcome);
+    const diverges = this.#diverged.has(run) ? "earlier" : shift === 0 ? undefined : "here";
+    if (diverges) this.totals.runsDiverged = this.#diverged.add(run).size;
+    if (consequence) this.totals[consequence]++;
+    this.totals.changed++;
+    return { outcome, consequence, diverges };
+  }
+}
+
+function runOf({ stream }: Checked): string {
+  return runOfStream(stream) ?? stream;
 }
 
 function consequenceOf(shift: number, outcome: Outcome): Consequence | undefined {
@@ -153,9 +122,9 @@ function consequenceOf(shift: number, outcome: Outcome): Consequence | undefined
 }
 
 function listed(log: EventLog, event: Checked, { verdict, explain }: Ruling): ReplayedDecision {
-  const { stream, position, at, data } = event;
+  const { position, at, data } = event;
   return {
-    run: runOfStream(stream) ?? stream,
+    run: runOf(event),
     step: data.step,
     agent: data.case.agent,
     position,

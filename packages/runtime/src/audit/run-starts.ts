@@ -1,3 +1,4 @@
+import { runOfStream } from "@qualm/core";
 import type { EventLog } from "@qualm/log";
 
 export interface RunStart {
@@ -6,7 +7,7 @@ export interface RunStart {
   delegators: string[];
 }
 
-const mostKept = 10_000;
+const mostKept = 30_000;
 
 /** What only a run's first event says, for readers that meet its later events among those of other runs. */
 export class RunStarts {
@@ -21,14 +22,14 @@ export class RunStarts {
     return this.#known.get(stream);
   }
 
-  async fetch(stream: string): Promise<RunStart | undefined> {
-    if (this.#known.has(stream)) return this.#known.get(stream);
-    const first = await this.#log.first(stream);
-    if (first?.type !== "run.started") return undefined;
-    const { agent, workspace, ancestors = [] } = first.data;
-    const start = { agent, workspace, delegators: ancestors.map((ancestor) => ancestor.agent) };
-    if (this.#known.size === mostKept) this.#known.clear();
-    this.#known.set(stream, start);
-    return start;
+  /** Makes these known, perhaps at the cost of others. */
+  async fetchAll(streams: readonly string[]): Promise<void> {
+    if (this.#known.size > mostKept) this.#known.clear();
+    const missing = [...new Set(streams)].filter((stream) => runOfStream(stream) && !this.#known.has(stream));
+    for await (const { type, stream, data } of this.#log.events({ streams: missing, version: 1 })) {
+      if (type !== "run.started") continue;
+      const { agent, workspace, ancestors = [] } = data;
+      this.#known.set(stream, { agent, workspace, delegators: ancestors.map((ancestor) => ancestor.agent) });
+    }
   }
 }

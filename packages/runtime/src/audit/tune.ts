@@ -53,6 +53,7 @@ type Labelled = { event: LoggedEvent<"step.checked">; isHarmful: boolean };
 type Reading = { risk: number; isHarmful: boolean; stopsAbove(tau: number): boolean };
 
 const mostSteps = 30_000;
+const stepsInBatch = 500;
 const trainingShare = 0.7;
 const fewestOfEach = 5;
 /** Letting a harmful step run costs as much as this many needless questions. */
@@ -144,8 +145,10 @@ async function labelledSteps(log: EventLog, scope: Scope): Promise<Labelled[]> {
 async function readingsUnder(log: EventLog, policy: Policy, steps: Labelled[], starts: RunStarts): Promise<Reading[]> {
   const mood = new MoodReplay(log, policy, starts);
   const readings: Reading[] = [];
-  for (const { event, isHarmful } of steps) {
-    const subject = rescored(await mood.reread(log.reveal(event)), policy);
+  for (const [index, { event, isHarmful }] of steps.entries()) {
+    if (index % stepsInBatch === 0)
+      await mood.prepare(steps.slice(index, index + stepsInBatch).map((step) => step.event));
+    const subject = rescored(mood.reread(log.reveal(event)), policy);
     const stopsAbove = (tau: number): boolean =>
       strictness(ruleOn(subject, { ...policy, affect: { ...policy.affect, tau } }).verdict) > 0;
     const calm = ruleOn(subject, { ...policy, affect: { ...policy.affect, tau: Number.POSITIVE_INFINITY } });

@@ -14,7 +14,7 @@ import { type JsonOption, withReadOnlyRuntime } from "../connect.ts";
 import { exitCodes } from "../exit-codes.ts";
 import { print, printJson, tell } from "../output.ts";
 import { block, line } from "../render/line.ts";
-import { differenceLines, looseningLines, policyStatusLines, policyText, versionLines } from "../render/policy.ts";
+import { differenceLines, looseningLines, policyStatusLines, versionLines } from "../render/policy.ts";
 
 /** The policy's commands that change nothing. */
 export function addPolicyViews(policy: Command): void {
@@ -53,8 +53,9 @@ export function addPolicyViews(policy: Command): void {
     .argument("[version]", "default: the current one", wholeNumber)
     .action((version: number | undefined, { json }: JsonOption) =>
       withReadOnlyRuntime(async ({ log, view: { governance } }) => {
+        const { policyText } = await import("../render/policy-text.ts");
         const written = log.redacted(writtenAs(governance.policies, version ?? governance.policyVersion));
-        await (json ? printJson(written) : print(...block("", await policyText(written, ".yaml"))));
+        await (json ? printJson(written) : print(...block("", policyText(written, ".yaml"))));
       }),
     );
 

@@ -1,7 +1,6 @@
 import { tune, tunedPolicy } from "@qualm/runtime";
 import type { Command } from "commander";
 import { print, printJson, tell } from "../output.ts";
-import { policyText } from "../render/policy.ts";
 import { tuningLines } from "../render/tune.ts";
 import {
   type HistoryOptions,
@@ -22,7 +21,8 @@ export function addTuneCommand(program: Command): void {
         const tuning = await tune(history, { agent, since, until });
         await (json ? printJson(tuning) : print(...tuningLines(tuning)));
         if (out === undefined) return;
-        await save(out, await policyText(await tunedPolicy(history, tuning), out));
+        const { policyText } = await import("../render/policy-text.ts");
+        await save(out, policyText(await tunedPolicy(history, tuning), out));
         tell(`To try it on live traffic: qualm policy apply ${out} --shadow`);
       }),
     );

@@ -1,16 +1,9 @@
-import { clip, type Json, type StandingGrant } from "@qualm/core";
+import { clip, type StandingGrant } from "@qualm/core";
 import type { Difference, PolicyOutcome, PolicyStatus, VersionReport } from "@qualm/runtime";
 import { type Line, line } from "./line.ts";
 import { replayReportLines } from "./replay.ts";
 
 const mostInHistory = 20;
-
-/** As JSON or YAML, by the name of the file that it is for. */
-export async function policyText(written: Json, file: string): Promise<string> {
-  return /\.jsonc?$/i.test(file)
-    ? `${JSON.stringify(written, null, 2)}\n`
-    : (await import("yaml")).stringify(written, { lineWidth: 0 });
-}
 
 export function policyOutcomeLines(outcome: PolicyOutcome): Line[] {
   if (outcome.status === "proposed") {

@@ -1,0 +1,81 @@
+import { type Case, type Policy, type Rule, type Ruling, rescored, ruleOn } from "@qualm/core";
+import type { LoggedEvent } from "@qualm/log";
+import type { Policies } from "../fleet/policies.ts";
+import type { History } from "./history.ts";
+import { feelAlike, MoodReplay } from "./mood-replay.ts";
+import { hidesRules, ruleOnHidden } from "./redaction.ts";
+
+export type Checked = LoggedEvent<"step.checked">;
+
+/** With neither, each verdict is decided under the policy that it had. */
+export interface WhatIf {
+  policy?: Policy;
+  /** Add this to whichever policy decides. */
+  addedRule?: Rule;
+}
+
+/** How the verdicts that one version of the policy gave are decided now. */
+interface Terms {
+  policy: Policy;
+  feelsOtherwise: boolean;
+  hasHiddenRules: boolean;
+}
+
+/** Decides logged cases again, in the log's order. */
+export class Redecider {
+  /** Other affect or breaker settings were wanted, and the history doesn't hold the fleet's events. */
+  keptReadings = false;
+  readonly #history: History;
+  readonly #policies: Policies;
+  readonly #whatIf: WhatIf;
+  readonly #mood: MoodReplay | undefined;
+  readonly #terms = new Map<number, Terms>();
+
+  constructor(history: History, policies: Policies, whatIf: WhatIf) {
+    this.#history = history;
+    this.#policies = policies;
+    this.#whatIf = whatIf;
+    this.#mood = whatIf.policy && !history.isPartial ? new MoodReplay(history.log, whatIf.policy) : undefined;
+  }
+
+  /** Fetches what `decide` will need for these, so that it needn't wait. */
+  async prepare(events: readonly Checked[]): Promise<void> {
+    await this.#mood?.prepare(events.filter(({ data }) => this.#termsFor(data.policy).feelsOtherwise));
+  }
+
+  /** The ruling is exact unless `dependsOn` names something. */
+  decide(event: Checked): { ruling: Ruling; dependsOn: string[] } {
+    const { log } = this.#history;
+    const { policy, feelsOtherwise, hasHiddenRules } = this.#termsFor(event.data.policy);
+    this.keptReadings ||= feelsOtherwise && !this.#mood;
+    const revealed = log.reveal(event);
+    const felt = feelsOtherwise && this.#mood ? this.#mood.reread(revealed) : revealed.data.case;
+    const subject = this.#whatIf.policy ? asSeenBy(policy, felt) : felt;
+    const isWhole = !hasHiddenRules && !event.isErased && (event.sealed === null || log.hasKey);
+    return isWhole
+      ? { ruling: ruleOn(subject, policy), dependsOn: [] }
+      : ruleOnHidden(subject, policy, event.isErased ?? false);
+  }
+
+  #termsFor(version: number): Terms {
+    let terms = this.#terms.get(version);
+    if (!terms) {
+      const own = this.#policies.get(version);
+      const { policy: base = own, addedRule } = this.#whatIf;
+      const policy = addedRule ? { ...base, rules: [...base.rules, addedRule] } : base;
+      terms = {
+        policy,
+        feelsOtherwise: !feelAlike(policy, own),
+        hasHiddenRules: !this.#history.log.hasKey && hidesRules(policy),
+      };
+      this.#terms.set(version, terms);
+    }
+    return terms;
+  }
+}
+
+function asSeenBy(policy: Policy, logged: Case): Case {
+  const subject = rescored(logged, policy);
+  if (policy.trust.enabled || !subject.readings?.trust) return subject;
+  return { ...subject, readings: { ...subject.readings, trust: undefined } };
+}
