@@ -3,11 +3,12 @@ import { coalesce, messageOf } from "@qualm/core";
 import type { EventLog } from "@qualm/log";
 import type { NatsConnection } from "nats";
 import type { Bus, Ring } from "./bus.ts";
-import { connectToNats } from "./connect.ts";
+import { connectToNats, type NatsAccess } from "./connect.ts";
 import { createJetStream, drainOutbox } from "./outbox.ts";
 
 export interface NatsBusOptions {
   url: string;
+  access?: NatsAccess;
   log: EventLog;
   fleet(): string;
   ring: Ring;
@@ -19,7 +20,7 @@ const fallbackIntervalMs = 1000;
 const closeTimeoutMs = 3000;
 
 /** The cluster's bus. Nothing waits for it: while NATS is down, runs go on and the outbox fills. */
-export function openNatsBus({ url, log, fleet, ring, warn }: NatsBusOptions): Bus {
+export function openNatsBus({ url, access, log, fleet, ring, warn }: NatsBusOptions): Bus {
   let connection: NatsConnection | undefined;
   let isHealthy: boolean | undefined;
   let isClosed = false;
@@ -28,7 +29,7 @@ export function openNatsBus({ url, log, fleet, ring, warn }: NatsBusOptions): Bu
     if (isClosed) return;
     try {
       if (!connection || connection.isClosed()) {
-        connection = await connectToNats(url);
+        connection = await connectToNats(url, access);
         connection.subscribe("qualm.>", { callback: ring });
         if (isClosed) return await connection.close();
       }

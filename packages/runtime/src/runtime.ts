@@ -66,6 +66,7 @@ export async function openRuntime({
     ? undefined
     : await openBus({
         url: settings.natsUrl,
+        access: settings.natsAccess,
         log,
         fleet: () => view.governance.fleetName,
         // Whoever next needs the view catches up itself, and meets the error then.
@@ -121,6 +122,7 @@ export async function openRuntime({
     },
   };
   for (const [path, files] of (!readOnly && plugins?.files) || []) await guard(runtime, `the plugin ${path}`, files);
+  for (const path of readOnly ? [] : settings.credentialFiles) await guard(runtime, `the credential ${path}`, [path]);
   return runtime;
 }
 

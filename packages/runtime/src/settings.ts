@@ -1,7 +1,12 @@
 import { hostname, userInfo } from "node:os";
 import { resolve } from "node:path";
+import type { NatsAccess } from "@qualm/bus";
 import { InputError } from "@qualm/core";
 import envPaths from "env-paths";
+import { CredentialFiles } from "./access/credential-files.ts";
+import { natsAccessIn } from "./access/nats.ts";
+import { withVerifiedTls } from "./access/postgres.ts";
+import { type TemporalAccess, temporalAccessIn } from "./access/temporal.ts";
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -11,7 +16,10 @@ export interface Settings {
   host: string;
   databaseUrl?: string;
   natsUrl?: string;
-  temporal?: { address: string; namespace: string };
+  natsAccess?: NatsAccess;
+  temporal?: TemporalAccess;
+  /** The certificates and keys for the servers, which no step may reach. */
+  credentialFiles: string[];
   env: Environment;
 }
 
@@ -23,12 +31,15 @@ export function readSettings(env: Environment): Settings {
     const missing = databaseUrl ? "QUALM_NATS_URL" : "QUALM_DATABASE_URL";
     throw new InputError(`QUALM_TEMPORAL_ADDRESS is set, and running on Temporal also needs ${missing}.`);
   }
+  const files = new CredentialFiles();
   return {
     home: resolve(env.QUALM_HOME || envPaths("qualm", { suffix: "" }).data),
     host: env.QUALM_HOST || hostname(),
-    databaseUrl,
+    databaseUrl: databaseUrl && withVerifiedTls(databaseUrl, files),
     natsUrl,
-    temporal: address ? { address, namespace: env.QUALM_TEMPORAL_NAMESPACE || "default" } : undefined,
+    natsAccess: natsUrl ? natsAccessIn(env, natsUrl, files) : undefined,
+    temporal: address ? temporalAccessIn(env, address, files) : undefined,
+    credentialFiles: [...files.guarded],
     env,
   };
 }

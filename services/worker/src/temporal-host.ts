@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { durationSchema, InputError, messageOf, runStream } from "@qualm/core";
+import { durationSchema, InputError, runStream } from "@qualm/core";
 import { type Host, type Runtime, RunWatch, type Settings } from "@qualm/runtime";
-import { Client, Connection } from "@temporalio/client";
+import { Client } from "@temporalio/client";
 import { hostQueue, type RunInput, runWorkflowType, sharedQueue, wakeSignalName } from "./names.ts";
+import { connectToTemporal } from "./temporal-connection.ts";
 
 const mostActivities = 300;
 const pollMs = 25;
@@ -23,23 +24,12 @@ export class TemporalHost implements Host {
     this.#patienceMs = patienceMs;
   }
 
-  static async connect(
-    runtime: Runtime,
-    { address, namespace }: NonNullable<Settings["temporal"]>,
-  ): Promise<TemporalHost> {
+  static async connect(runtime: Runtime, access: NonNullable<Settings["temporal"]>): Promise<TemporalHost> {
     const patience = durationSchema.safeParse(runtime.settings.env.QUALM_WORKER_PATIENCE || "1h");
     if (!patience.success) throw new InputError('QUALM_WORKER_PATIENCE must be a duration, such as "10m".');
     const queue = sharedQueue(await runtime.log.id());
-    try {
-      return new TemporalHost(
-        runtime,
-        new Client({ connection: await Connection.connect({ address }), namespace }),
-        queue,
-        patience.data,
-      );
-    } catch (error) {
-      throw new Error(`Temporal at ${address} can't be reached: ${messageOf(error)}`);
-    }
+    const client = new Client({ connection: await connectToTemporal(access), namespace: access.namespace });
+    return new TemporalHost(runtime, client, queue, patience.data);
   }
 
   async wake(run: string): Promise<void> {

@@ -1,12 +1,14 @@
 import { once } from "node:events";
 import { fileURLToPath } from "node:url";
-import { messageOf, runOfStream } from "@qualm/core";
-import type { Driver, Host, Runtime, Settings } from "@qualm/runtime";
+import { coalesce, messageOf } from "@qualm/core";
+import type { Driver, Runtime, Settings } from "@qualm/runtime";
 import { DefaultLogger, NativeConnection, Runtime as TemporalRuntime, Worker } from "@temporalio/worker";
 import { hostActivities, sharedActivities } from "./activities.ts";
 import { reconcile } from "./fleet/reconcile.ts";
 import { hostQueue, sharedQueue } from "./names.ts";
 import type { Serving } from "./serve.ts";
+import { connectionOptions } from "./temporal-connection.ts";
+import { wakeUnheeded } from "./wakes.ts";
 
 /** The build puts the workflow's bundle beside the program. */
 const workflowBundle = { codePath: fileURLToPath(new URL("./workflow-bundle.js", import.meta.url)) };
@@ -14,7 +16,7 @@ const workflowBundle = { codePath: fileURLToPath(new URL("./workflow-bundle.js",
 /** The worker of a host's queue has only activities, by design. */
 const expectedWarning = "No workflows registered";
 const repeatAfterMs = 60_000;
-const sweepMs = 10_000;
+const sweepMs = 5000;
 
 /** An activity is retried every few seconds while a server is down, and once a minute is enough to hear of it. */
 function quietLogger(warn: Runtime["warn"]): DefaultLogger {
@@ -27,18 +29,10 @@ function quietLogger(warn: Runtime["warn"]): DefaultLogger {
   });
 }
 
-/** Whoever logged a run may have died, or found Temporal down, before handing it over. */
-async function wakeUnbegun({ log }: Runtime, host: Host): Promise<void> {
-  for (const [stream, length] of await log.streamLengths("run.ended")) {
-    const run = runOfStream(stream);
-    if (run && length === 1) await host.wake(run);
-  }
-}
-
 /** Serves Temporal until `stop` aborts, and then lets the steps in hand finish. */
 export async function serveTemporal(
   runtime: Runtime,
-  { address, namespace }: NonNullable<Settings["temporal"]>,
+  access: NonNullable<Settings["temporal"]>,
   { host, stop, onReady }: Serving,
 ): Promise<void> {
   const logger = quietLogger(runtime.warn);
@@ -47,7 +41,8 @@ export async function serveTemporal(
     telemetryOptions: { logging: { filter: { core: "ERROR", other: "ERROR" }, forward: {} } },
     shutdownSignals: [],
   });
-  const connection = await NativeConnection.connect({ address });
+  const { namespace } = access;
+  const connection = await NativeConnection.connect(connectionOptions(access));
   const queue = sharedQueue(await runtime.log.id());
   const driver: Driver = { runtime, wake: (run) => host.wake(run), isLeaving: () => stop.aborted };
   const workers = await Promise.all([
@@ -73,7 +68,7 @@ export async function serveTemporal(
   // A command may have logged a fleet or an order, and then failed to reach Temporal.
   await reconcile(runtime, host).catch((error: unknown) => runtime.warn(messageOf(error)));
   const running = workers.map((worker) => worker.run());
-  const sweep = (): Promise<void> => wakeUnbegun(runtime, host).catch((error) => logger.warn(messageOf(error)));
+  const sweep = coalesce(() => wakeUnheeded(runtime, host).catch((error) => logger.warn(messageOf(error))));
   const sweeper = setInterval(sweep, sweepMs);
   void sweep();
   onReady();

@@ -49,12 +49,12 @@ function actionEnvironment({ env }: Settings, fleet: Fleet | undefined, policy: 
   return Object.fromEntries(Object.entries(env).filter(isShared));
 }
 
-function guardedBy({ home, databaseUrl, natsUrl, temporal }: Settings): string[] {
+function guardedBy({ home, databaseUrl, natsUrl, temporal, credentialFiles }: Settings): string[] {
   const nats = natsUrl && new URL(natsUrl);
   const servers = [
     databaseUrl && databaseResource(databaseUrl),
     nats && `${nats.hostname}:${nats.port || defaultNatsPort}`,
     temporal?.address,
   ];
-  return [home, ...servers.filter((server): server is string => Boolean(server))];
+  return [home, ...credentialFiles, ...servers.filter((server): server is string => Boolean(server))];
 }

@@ -14,7 +14,7 @@ const redeliverMs = 10_000;
 
 /** From now on, JetStream keeps the messages of the fleet's subjects until a worker takes them. */
 export async function reserveSubjects(runtime: Runtime, url: string): Promise<void> {
-  const connection = await connectToNats(url);
+  const connection = await connectToNats(url, runtime.settings.natsAccess);
   try {
     for (const trigger of subjectTriggers(runtime)) await consumerFor(runtime, connection, trigger);
   } finally {
@@ -27,7 +27,7 @@ export async function hearSubjects(runtime: Runtime, host: Host, url: string, st
   const listeners = new Map<Trigger, Promise<void>>();
   let connecting: Promise<NatsConnection> | undefined;
   const connect = (): Promise<NatsConnection> => {
-    connecting ??= connectToNats(url).catch((error: unknown) => {
+    connecting ??= connectToNats(url, runtime.settings.natsAccess).catch((error: unknown) => {
       connecting = undefined;
       throw error;
     });
