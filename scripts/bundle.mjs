@@ -2,6 +2,7 @@ import { chmod, readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { bundleWorkflowCode, DefaultLogger } from "@temporalio/worker";
 import { build } from "esbuild";
+import { bundleConsole } from "./bundle-console.mjs";
 import { bundleHook, warmHook } from "./bundle-hook.mjs";
 import { noticesFor } from "./notices.mjs";
 import { trimZod } from "./start-up-plugins.mjs";
@@ -27,7 +28,8 @@ export async function bundle(entryPoints, outdir) {
   };
 
   await rm(outdir, { recursive: true, force: true });
-  const [{ metafile }, workflow] = await Promise.all([
+  const [consoleFiles, { metafile }, workflow] = await Promise.all([
+    bundleConsole(join(library, "console")),
     build({
       ...common,
       entryPoints: { main: "services/cli/src/main.ts", ...entryPoints },
@@ -56,6 +58,6 @@ export async function bundle(entryPoints, outdir) {
   await writeFile(join(outdir, "package.json"), '{ "type": "commonjs" }\n');
   await writeFile(join(library, "package.json"), '{ "type": "module" }\n');
   await writeFile(join(library, "workflow-bundle.js"), workflow.code);
-  await writeFile(join(outdir, "NOTICES.txt"), await noticesFor(Object.keys(metafile.inputs)));
+  await writeFile(join(outdir, "NOTICES.txt"), await noticesFor([...Object.keys(metafile.inputs), ...consoleFiles]));
   await warmHook(outdir);
 }

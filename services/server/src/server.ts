@@ -6,6 +6,7 @@ import { getRequestListener } from "@hono/node-server";
 import { InputError, messageOf } from "@qualm/core";
 import { guard, type Host, type Runtime } from "@qualm/runtime";
 import { createApi } from "./api.ts";
+import { addConsoleFiles } from "./console/files.ts";
 import { guardedApp, tokenDoor } from "./guards.ts";
 import { News } from "./news.ts";
 import type { Services } from "./route.ts";
@@ -48,7 +49,7 @@ export async function startServer(runtime: Runtime, host: Host, options: ServerO
   const endpoints = endpointsIn(runtime.settings.env);
   const stop = new AbortController();
   const services = servicesFor(runtime, host, folder, stop.signal);
-  const app = createApi(services, tokenDoor(services.tokens, rate), guardedApp(publicUrl));
+  const app = createApi(services, tokenDoor(services.tokens, rate), addConsoleFiles(guardedApp(publicUrl)));
   const listener = getRequestListener(app.fetch, { overrideGlobalObjects: false });
   const server = createServer({ requestTimeout: requestTimeoutMs }, listener);
   server.maxConnections = mostConnections;

@@ -21,6 +21,8 @@ export interface Track {
   to: number;
   /** The log's last position. */
   end: number;
+  /** Where to look first: the run's last event, or else the stretch's. */
+  focus: number;
   /** How many positions a bar covers. */
   width: number;
   bars: Record<Mark, number>[];
@@ -49,11 +51,13 @@ const mostListed = 6;
 export async function trackOf({ log }: Runtime, wanted: { from?: number; to?: number; run?: string }): Promise<Track> {
   const end = await log.lastPosition();
   let { from, to } = wanted;
+  let focus: number | undefined;
   if (wanted.run !== undefined) {
     await assertRunExists(log, wanted.run);
     const stream = runStream(wanted.run);
     from ??= ((await log.first(stream))?.position ?? 0) - marginOfRun;
-    to ??= ((await log.last(stream))?.position ?? end) + marginOfRun;
+    focus = (await log.last(stream))?.position ?? end;
+    to ??= focus + marginOfRun;
   }
   to = Math.min(end, to ?? end);
   from = Math.max(1, Math.min(to, from ?? to - usualLength + 1));
@@ -65,7 +69,7 @@ export async function trackOf({ log }: Runtime, wanted: { from?: number; to?: nu
     const bar = bars[stretch];
     if (bar) bar[markOfType[type as keyof typeof markOfType]] += count;
   }
-  return { from, to, end, width, bars };
+  return { from, to, end, focus: focus ?? to, width, bars };
 }
 
 /** How things stood at a position, or if retention has left a gap there, at the nearest event. */

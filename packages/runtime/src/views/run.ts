@@ -12,17 +12,17 @@ interface StepHistory {
 export type StepRow = StepReport & StepHistory & { title: string };
 
 export interface RunPage extends Omit<RunReport, "steps"> {
-  goal?: string;
   parent?: string;
   spent: Spend;
   lastAt: number;
   /** The steps from `offset` on, of `stepCount`. */
   steps: StepRow[];
   offset: number;
+  pageSize: number;
   stepCount: number;
 }
 
-export const stepsInPage = 200;
+const stepsInPage = 200;
 const longestTitle = 300;
 
 export async function runPage({ log }: Runtime, run: string, offset = 0): Promise<RunPage> {
@@ -38,7 +38,6 @@ export async function runPage({ log }: Runtime, run: string, offset = 0): Promis
   const { steps, ...report } = await reportOf(log, run);
   return {
     ...report,
-    goal: state.start.goal?.text,
     parent: state.start.ancestors?.at(-1)?.run,
     spent: state.spent,
     lastAt: (await log.last(runStream(run)))?.at ?? state.startedAt,
@@ -46,6 +45,7 @@ export async function runPage({ log }: Runtime, run: string, offset = 0): Promis
       .slice(offset, offset + stepsInPage)
       .map((step) => ({ ...step, ...histories.get(step.id), title: clip(describeAction(step), longestTitle) })),
     offset,
+    pageSize: stepsInPage,
     stepCount: steps.length,
   };
 }

@@ -4,5 +4,6 @@ export function addDemoCommand(program: Command): void {
   program
     .command("demo")
     .description("take a small fleet through an incident, in a scratch folder")
-    .action(async () => (await import("../demo/story.ts")).runDemo());
+    .option("--open", "then leave the fleet running, and open the console on it")
+    .action(async (options: { open?: boolean }) => (await import("../demo/story.ts")).runDemo(options));
 }

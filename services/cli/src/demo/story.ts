@@ -14,7 +14,7 @@ import { outcomeLines, undoLines } from "../render/report.ts";
 import * as plans from "./plans.ts";
 import { buildShop, countCustomers } from "./shop.ts";
 
-export async function runDemo(): Promise<void> {
+export async function runDemo({ open }: { open?: boolean }): Promise<void> {
   const root = await buildShop();
   const home = join(root, "qualm-home");
   print(
@@ -23,11 +23,17 @@ export async function runDemo(): Promise<void> {
   );
   // The demo keeps to its own state, whatever this shell has set.
   const env = { PATH: process.env.PATH, HOME: process.env.HOME, QUALM_HOME: home };
-  await withHost((runtime, host) => tellStory(runtime, host, join(root, "shop")), { env });
+  const perform = async (runtime: Runtime, host: Host): Promise<void> => {
+    await tellStory(runtime, host, join(root, "shop"));
+    if (open) await (await import("./open.ts")).openConsole(runtime, host, join(root, "shop"));
+  };
+  await withHost(perform, { env });
+  if (open) return;
   print(
     "",
     "The log is still there, and one question still waits. Look round with:",
     `  QUALM_HOME=${home} node ${process.argv[1]} approvals`,
+    "To see all this in the browser, run the demo with --open.",
   );
 }
 

@@ -1,4 +1,6 @@
 import { z } from "zod";
+import { learningRoutes } from "../console/learning-routes.ts";
+import { viewRoutes } from "../console/view-routes.ts";
 import { openApiDocument } from "../openapi.ts";
 import { everyone, type Route, route } from "../route.ts";
 import { approvalRoutes } from "./approvals.ts";
@@ -24,6 +26,8 @@ export const routes: readonly Route[] = [
   ...scarRoutes,
   ...breakerRoutes,
   ...policyRoutes,
+  ...learningRoutes,
+  ...viewRoutes,
   ...eventRoutes,
   ...tokenRoutes,
   ...healthRoutes,
