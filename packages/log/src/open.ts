@@ -1,10 +1,13 @@
 import { migrate } from "./database/migrate.ts";
+import type { Database } from "./database/tables.ts";
 import { EventLog } from "./event-log.ts";
 import { Vault } from "./vault.ts";
 
+/** A Postgres URL, or the path of a SQLite file. */
+export type LogLocation = { url: string } | { path: string; patienceMs?: number };
+
 export interface LogOptions {
-  /** A Postgres URL, or the path of a SQLite file. */
-  location: { url: string } | { path: string; patienceMs?: number };
+  location: LogLocation;
   /** The text from which the key for secrets and the key for signing are derived. Without it, the log can only be read, redacted. */
   fetchKey?(): string;
   /** Values to encrypt wherever they turn up. */
@@ -12,6 +15,10 @@ export interface LogOptions {
 }
 
 export async function openLog({ location, fetchKey, knownSecrets = [] }: LogOptions): Promise<EventLog> {
+  return new EventLog(await openDatabase(location), fetchKey && new Vault(fetchKey), knownSecrets);
+}
+
+export async function openDatabase(location: LogLocation): Promise<Database> {
   const database =
     "url" in location
       ? (await import("./database/postgres.ts")).openPostgres(location.url)
@@ -22,5 +29,5 @@ export async function openLog({ location, fetchKey, knownSecrets = [] }: LogOpti
     await database.queries.destroy();
     throw error;
   }
-  return new EventLog(database, fetchKey && new Vault(fetchKey), knownSecrets);
+  return database;
 }

@@ -1,7 +1,8 @@
 import { hostname, userInfo } from "node:os";
-import { resolve } from "node:path";
+import { join, resolve } from "node:path";
 import type { NatsAccess } from "@qualm/bus";
 import { InputError } from "@qualm/core";
+import type { LogLocation } from "@qualm/log";
 import envPaths from "env-paths";
 import { CredentialFiles } from "./access/credential-files.ts";
 import { natsAccessIn } from "./access/nats.ts";
@@ -42,6 +43,10 @@ export function readSettings(env: Environment): Settings {
     credentialFiles: [...files.guarded],
     env,
   };
+}
+
+export function logLocation({ home, databaseUrl }: Settings): LogLocation {
+  return databaseUrl ? { url: databaseUrl } : { path: join(home, "log.db") };
 }
 
 function urlIn(env: Environment, name: string, schemes: [string, ...string[]]): string | undefined {

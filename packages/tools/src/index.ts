@@ -10,6 +10,7 @@ import { sqlTool } from "./sql/index.ts";
 export { textOrBase64 } from "./bytes.ts";
 export { changedResources, isFileCapture } from "./capture/capture.ts";
 export { type Collected, type Collection, collectGarbage } from "./capture/garbage.ts";
+export { adoptCaptures, sparingCaptures } from "./capture/transfer.ts";
 export { undoFiles } from "./capture/undo.ts";
 export { confinementAvailable } from "./confinement/available.ts";
 export * from "./hosted/index.ts";

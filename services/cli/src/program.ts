@@ -3,6 +3,7 @@ import { Command } from "commander";
 import manifest from "../../../package.json" with { type: "json" };
 import { addApprovalCommands } from "./commands/approvals.ts";
 import { addAuditCommands } from "./commands/audit.ts";
+import { addBackupCommands } from "./commands/backup.ts";
 import { addBreakerCommands } from "./commands/breakers.ts";
 import { addCheckCommand } from "./commands/check.ts";
 import { addDemoCommand } from "./commands/demo.ts";
@@ -43,6 +44,7 @@ export function buildProgram(): Command {
   addUndoCommands(program);
   addRunsCommands(program);
   addAuditCommands(program);
+  addBackupCommands(program);
   addPolicyCommands(program);
   addFleetCommands(program);
   addTrustCommands(program);

@@ -13,7 +13,7 @@ import { holding } from "./lock.ts";
 // encrypted, since any file may hold a secret.
 const headerBytes = 4;
 export const blockBytes = 4096;
-const syncedMode = 0o400;
+export const syncedMode = 0o400;
 const mostOpenFiles = 128;
 const fsync = promisify(fs.fsync);
 
@@ -69,7 +69,7 @@ function writeFrame(descriptor: number, chunk: Buffer, key: Buffer): number {
   return headerBytes + body.length;
 }
 
-async function syncFolder(path: string): Promise<void> {
+export async function syncFolder(path: string): Promise<void> {
   const descriptor = fs.openSync(path, "r");
   await fsync(descriptor).finally(() => fs.closeSync(descriptor));
 }
