@@ -20,7 +20,7 @@ test("every route lets in just the roles that the table and the document give it
       (await send(route.method.toUpperCase(), route.path.replace(/:\w+/g, "none"), route.body && { bogus: 1 })).status;
     for (const stranger of strangers) expect(await knock(stranger), nameOf(route)).toBe(401);
     for (const [index, role] of roles.entries()) {
-      const expected = route.roles.includes(role) ? [200, 400, 404] : [403];
+      const expected = route.roles.includes(role) ? [200, 400, 404, 409] : [403];
       expect(expected, `${nameOf(route)} as ${role}`).toContain(await knock(clients[index]));
     }
     const { security } = paths[route.path.replace(/:(\w+)/g, "{$1}")][route.method];

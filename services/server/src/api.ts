@@ -26,6 +26,8 @@ export function createApi(services: Services, door: Door, app: Hono = new Hono()
   app.onError((error, http) => {
     const { log, warn } = services.runtime;
     const message = log.redacted(messageOf(error));
+    // What is left of the body is not read.
+    if (error instanceof HTTPException && error.status === 413) http.header("connection", "close");
     if (error instanceof HTTPException) return http.json({ error: message }, error.status);
     if (error instanceof InputError) return http.json({ error: message }, 400);
     warn(`${http.req.method} ${http.req.path} failed: ${message}`);

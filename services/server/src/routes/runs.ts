@@ -1,9 +1,9 @@
 import { InputError, runStream } from "@qualm/core";
-import { cancelRun, listRuns, previewUndo, reportOf, undoRun } from "@qualm/runtime";
+import { cancelRun, listRuns, previewUndo, RunWatch, reportOf, undoRun } from "@qualm/runtime";
 import { z } from "zod";
 import { pageOf, pagingSchema } from "../paging.ts";
 import { asConflict } from "../refusal.ts";
-import { actorsAndApprovers, everyone, route } from "../route.ts";
+import { actorsAndApprovers, type Call, everyone, route } from "../route.ts";
 import { agentFor, findRun, forbidToAgents } from "../scope.ts";
 import {
   type RunSummary,
@@ -46,9 +46,13 @@ export const runRoutes = [
     path: "/v1/runs/:run",
     summary: "A run's steps, with their verdicts, reasons and outputs",
     roles: everyone,
+    query: z.strictObject({
+      waitMs: z.coerce.number().min(0).max(60_000).default(0).describe("How long to wait while it is running."),
+    }),
     response: runSchema,
     async handle(call) {
       await findRun(call, call.params.run);
+      if (call.query.waitMs > 0) await whileRunning(call, call.params.run, Date.now() + call.query.waitMs);
       return reportOf(call.runtime.log, call.params.run);
     },
   }),
@@ -85,3 +89,12 @@ export const runRoutes = [
     },
   }),
 ];
+
+async function whileRunning({ runtime, news, stop, http }: Call, run: string, deadline: number): Promise<void> {
+  const watch = new RunWatch(runtime.log, run);
+  const { signal } = http.req.raw;
+  for (let known = 0; (await watch.catchUp()).status === "running"; ) {
+    if (stop.aborted || signal.aborted || Date.now() >= deadline) return;
+    known = await news.after(known, deadline - Date.now(), stop);
+  }
+}

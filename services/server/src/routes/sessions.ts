@@ -1,15 +1,19 @@
 import { resolve } from "node:path";
 import {
+  type AssessContext,
+  type Assessment,
   type Effect,
   effectSchema,
+  hasTag,
   InputError,
   jsonObjectSchema,
   jsonSchema,
   nameSchema,
+  pathOf,
   type Tool,
 } from "@qualm/core";
 import { openHostedSession, openSession, type Runtime, type SessionOptions } from "@qualm/runtime";
-import { hostedShellTool, hostedTool } from "@qualm/tools";
+import { assessFileUses, hostedShellTool, hostedTool } from "@qualm/tools";
 import { z } from "zod";
 import { refusal } from "../refusal.ts";
 import { actors, type Call, route } from "../route.ts";
@@ -28,7 +32,7 @@ export const sessionRoutes = [
     summary: "Open a run whose steps come one at a time from an outside agent",
     roles: actors,
     body: z.strictObject({
-      name: nameSchema.optional(),
+      name: z.string().min(1).optional(),
       agent: nameSchema.optional(),
       workspace: z.string().optional(),
     }),
@@ -107,5 +111,11 @@ function clientsTool({ tools }: Runtime, name: string, declared: Effect[] | unde
     ...effect,
     recovery: effect.recovery === "none-needed" ? effect.recovery : "impossible",
   })) ?? [{ verb: "unknown", resource: `tool:${name}`, recovery: "impossible" }];
-  return hostedTool({ name, schema: jsonObjectSchema, assess: () => ({ effects }), capture: undefined });
+  const files = effects
+    .flatMap(({ resource }) => pathOf(resource) ?? [])
+    .map((path) => ({ use: "read", path }) as const);
+  const assess = (_: unknown, context: AssessContext): Assessment => ({
+    effects: [...effects, ...assessFileUses(files, context).filter((effect) => hasTag(effect, "governance"))],
+  });
+  return hostedTool({ name, schema: jsonObjectSchema, assess, capture: undefined });
 }
