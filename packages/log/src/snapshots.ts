@@ -23,9 +23,13 @@ export class Snapshots {
     return row && { position: row.position, state: JSON.parse(row.state) };
   }
 
-  /** Drops all that has been folded. A bare cursor stays: it holds no data, and without it work would be repeated. */
+  /** Drops all that has been folded. What tells of work outside the log stays: a bare cursor, or a name under `outside/`. */
   async clear(): Promise<void> {
-    await this.#queries.deleteFrom("qualm_snapshots").where("state", "!=", "null").execute();
+    await this.#queries
+      .deleteFrom("qualm_snapshots")
+      .where("state", "!=", "null")
+      .where("name", "not like", "outside/%")
+      .execute();
   }
 
   /** Keeps the stored snapshot instead if that is the later one. */

@@ -69,8 +69,9 @@ export class Journal {
     onCommit: CommitListener,
   ): Promise<Journal> {
     const event = { ...start, at: Date.now() };
-    const head = await log.append(runStream(id), emptyHead, [event]);
-    const journal = new Journal(log, id, { state: initialState(event), head }, onCommit);
+    const state = initialState(event);
+    const head = await log.append(runStream(id), emptyHead, [event], state.secrets);
+    const journal = new Journal(log, id, { state, head }, onCommit);
     onCommit(journal, [event]);
     return journal;
   }

@@ -38,6 +38,24 @@ export type Check = z.infer<typeof checkSchema>;
 const leftoverSchema = z.object({ step: z.string(), resource: z.string(), reason: z.string() });
 export type Leftover = z.infer<typeof leftoverSchema>;
 
+/** The run and step that a run takes up from, with what it inherits. */
+const forkSchema = z.object({
+  run: z.string(),
+  step: z.string(),
+  /** Steps that ended there, and that are neither run nor undone here. `output` is as the state kept it. */
+  past: z.array(
+    z.object({
+      spec: stepSchema,
+      status: z.enum(["completed", "failed", "denied", "rejected", "skipped", "undone"]),
+      output: jsonSchema.optional(),
+      error: z.string().optional(),
+    }),
+  ),
+  /** Set if the other run read credentials. The field's name has each one encrypted. */
+  secrets: z.array(z.object({ secret: z.string() })).optional(),
+});
+export type Fork = z.infer<typeof forkSchema>;
+
 const ofStep = z.object({ step: z.string() });
 const ofPart = ofStep.extend({ part: partSchema });
 /** For a plan, `step` is its first. */
@@ -52,6 +70,7 @@ export const runEvents = {
     host: z.string(),
     steps: z.array(stepSchema),
     goal: z.object({ text: z.string(), model: modelSchema }).optional(),
+    fork: forkSchema.optional(),
     /** What set the run off. It came from outside, so plans and models get it as a step's result. */
     payload: jsonSchema.optional(),
     budget: budgetSchema,

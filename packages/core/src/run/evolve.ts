@@ -1,5 +1,6 @@
 import type { Step } from "../action.ts";
 import type { TimedEvent } from "../events/event.ts";
+import type { Fork } from "../events/run.ts";
 import type { Json } from "../json.ts";
 import { evolveApproval } from "./evolve-approval.ts";
 import { evolveSession } from "./evolve-session.ts";
@@ -12,7 +13,7 @@ const mostTurnsKept = 40;
 export function initialState({ data, at }: TimedEvent<"run.started">): RunState {
   const state: RunState = {
     // Only `steps` holds the plan, so that a step can be shed.
-    start: { ...data, steps: [] },
+    start: { ...data, steps: [], fork: undefined },
     startedAt: at,
     agent: data.agent,
     principals: [...(data.principals ?? [])],
@@ -33,6 +34,7 @@ export function initialState({ data, at }: TimedEvent<"run.started">): RunState 
     endCount: 0,
   };
   if (data.payload !== undefined) addPayload(state, data.payload);
+  if (data.fork) inherit(state, data.fork);
   addSteps(state, data.steps);
   return state;
 }
@@ -91,6 +93,18 @@ function addPayload(state: RunState, payload: Json): void {
   step.output = keptOutput(state, step, payload);
   state.stepsById.set(spec.id, step);
   if (state.start.goal) state.turnCount = state.turns.push({ steps: [step] });
+}
+
+function inherit(state: RunState, { past, secrets }: Fork): void {
+  state.hasReadSecrets = secrets !== undefined;
+  state.secrets = (secrets ?? []).map(({ secret }) => secret);
+  const steps = past.map((ended): StepState => ({ ...ended, failures: 0, acts: {} }));
+  for (const step of steps) state.stepsById.set(step.spec.id, step);
+  // A plan only refers to them. A model is told of them, and its steps are numbered on from them.
+  if (!state.start.goal) return;
+  state.firstOpen = state.steps.push(...steps);
+  state.turnCount += steps.length;
+  state.turns.push(...steps.slice(1 - mostTurnsKept).map((step) => ({ steps: [step] })));
 }
 
 function addSteps(state: RunState, specs: Step[]): StepState[] {

@@ -50,11 +50,10 @@ export async function incidentOf(history: History, run: string, withinMs: number
   const remedies: Incident["remedies"] = [];
   for (const record of focus.filter(({ started, approver }) => started && !approver).slice(0, mostRemedies)) {
     const rule = ruleAgainst(record);
-    if (!rule) continue;
+    if (!rule || policy.rules.some(({ when }) => when === rule.when)) continue;
     // The rule is judged alone, on top of the policy that each decision had.
     const { totals, decisions } = await replay(history, window, { addedRule: rule, limit: 0 });
-    if (!policy.rules.some(({ when }) => when === rule.when))
-      remedies.push({ step: record.step, rule, totals, decisions });
+    remedies.push({ step: record.step, rule, totals, decisions });
   }
 
   const entries = new Map<number, Omit<LogEntry, "data">>();

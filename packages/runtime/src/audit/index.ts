@@ -4,6 +4,7 @@ export * from "../operations/policy-tests.ts";
 export * from "../operations/undo-window.ts";
 export { type Blamed, blame } from "./blame.ts";
 export type { Link } from "./causes.ts";
+export * from "./fork.ts";
 export type { History, Scope } from "./history.ts";
 export * from "./incident.ts";
 export type { Outcome } from "./outcomes.ts";

@@ -13,7 +13,7 @@ import {
   statusOf,
   type Verdict,
 } from "@qualm/core";
-import type { EventLog, LoggedEvent } from "@qualm/log";
+import type { EventLog, LoggedEvent, RowFilter } from "@qualm/log";
 import { loadGovernance } from "../fleet/governance.ts";
 import { assertRunExists } from "../operations/report.ts";
 import type { History } from "./history.ts";
@@ -61,14 +61,25 @@ async function eventAt(log: EventLog, moment: Moment): Promise<LoggedEvent> {
   throw new InputError(`${stream === undefined ? "The log" : "The run"} has no event ${number}. Its last is ${last}.`);
 }
 
-async function runAt(log: EventLog, { stream, version, at }: LoggedEvent): Promise<RunAt | undefined> {
-  const run = runOfStream(stream);
-  if (run === undefined) return undefined;
+/** A run's whole state, from its stream or the first part of it. */
+export async function foldRun(
+  log: EventLog,
+  filter: RowFilter,
+  read: (event: LoggedEvent) => LoggedEvent = (event) => event,
+): Promise<RunState | undefined> {
   let state: RunState | undefined;
-  for await (const event of log.events({ stream, before: version + 1 })) {
+  for await (const logged of log.events(filter)) {
+    const event = read(logged);
     if (state) evolve(state, event);
     else if (event.type === "run.started") state = initialState(event);
   }
+  return state;
+}
+
+async function runAt(log: EventLog, { stream, version, at }: LoggedEvent): Promise<RunAt | undefined> {
+  const run = runOfStream(stream);
+  if (run === undefined) return undefined;
+  const state = await foldRun(log, { stream, before: version + 1 });
   if (!state) return undefined;
   const steps = state.steps.map(({ spec, status, check }) => {
     return {

@@ -14,7 +14,11 @@ export function summaryOf(event: LoggedEvent): string {
 function partsOf({ type, data }: LoggedEvent): unknown[] {
   switch (type) {
     case "run.started":
-      return [data.name ?? data.goal?.text, `in ${data.workspace}`];
+      return [
+        data.name ?? data.goal?.text,
+        `in ${data.workspace}`,
+        data.fork && `forked from ${data.fork.run} at step ${data.fork.step}`,
+      ];
     case "plan.proposed":
       return [data.text, ...data.steps.map(describeAction)];
     case "call.received":

@@ -132,6 +132,7 @@ export async function rebuildProjections(runtime: Runtime): Promise<{ events: nu
   await log.store.rebuildHeads();
   await log.snapshots.clear();
   await (await openFleetView(log, true)).trust();
+  await (await import("../memory/memories.ts")).rebuildMemories(runtime);
   return { events: verification.events, streams: verification.streams };
 }
 

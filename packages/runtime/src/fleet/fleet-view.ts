@@ -28,7 +28,7 @@ export async function openFleetView(log: EventLog, maySave: boolean): Promise<Fl
   const { model: mood, catchUp } = await openProjection<Mood>(
     log,
     {
-      name: "mood-1",
+      name: "mood-2",
       types: [...governanceTypes, ...interventionTypes, ...moodEventTypes],
       eventsPerSnapshot: 500,
       create: (snapshot) => new Mood(snapshot),

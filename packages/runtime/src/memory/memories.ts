@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { type Memory, messageOf } from "@qualm/core";
 import type { LoggedEvent } from "@qualm/log";
@@ -16,7 +16,7 @@ export async function memoriesOf(runtime: Runtime): Promise<MemoryStore> {
   const { log, settings } = runtime;
   // A command that only looks creates no state folder, and an empty log needs no file.
   const isKept = existsSync(settings.home) && (await log.lastPosition()) > 0;
-  const path = isKept ? join(settings.home, `memory-1-${await log.id()}.db`) : ":memory:";
+  const path = isKept ? await indexPath(runtime) : ":memory:";
   const store = stores.get(runtime) ?? new MemoryStore(path);
   if (isKept) stores.set(runtime, store);
 
@@ -49,4 +49,16 @@ export async function embeddingOf(runtime: Runtime, text: string): Promise<Memor
     runtime.warn(messageOf(error));
     return undefined;
   }
+}
+
+/** Makes this machine's index anew from the log. */
+export async function rebuildMemories(runtime: Runtime): Promise<void> {
+  stores.get(runtime)?.close();
+  stores.delete(runtime);
+  rmSync(await indexPath(runtime), { force: true });
+  await memoriesOf(runtime);
+}
+
+async function indexPath({ log, settings }: Runtime): Promise<string> {
+  return join(settings.home, `memory-1-${await log.id()}.db`);
 }

@@ -1,9 +1,12 @@
+import { resolve } from "node:path";
 import { InputError } from "@qualm/core";
-import { decisionRecords, readPolicy, replay, stateAt } from "@qualm/runtime";
+import { decisionRecords, forkRun, readPolicy, replay, stateAt } from "@qualm/runtime";
 import type { Command } from "commander";
 import { wholeNumber } from "../arguments.ts";
+import { type JsonOption, withHost } from "../connect.ts";
 import { exitCodes } from "../exit-codes.ts";
-import { print, printJson } from "../output.ts";
+import { conclude, follow } from "../follow.ts";
+import { print, printJson, tell } from "../output.ts";
 import { recordLines } from "../render/blame.ts";
 import { replayReportLines, stateLines } from "../render/replay.ts";
 import {
@@ -31,6 +34,21 @@ export function addReplayCommands(program: Command): void {
     .option("--limit <count>", "list at most this many changes; all are counted", wholeNumber)
     .action((run: string | undefined, options: ReplayOptions) =>
       options.at === undefined ? showReplay(run, options) : showState(run, options.at, options),
+    );
+
+  program
+    .command("fork")
+    .description("take a finished run up again from one of its steps, as a new run under today's policy")
+    .argument("<run>")
+    .argument("<step>")
+    .option("--workspace <folder>", "work in this folder instead, such as a copy")
+    .option("--json", "print the result as JSON")
+    .action((source: string, step: string, { json, workspace }: JsonOption & { workspace?: string }) =>
+      withHost(async (runtime, host) => {
+        const run = await forkRun(runtime, source, step, workspace && resolve(workspace));
+        tell(`Run ${run}`);
+        process.exitCode = await conclude(await follow(runtime, host, run, { json, since: 0 }), { json });
+      }),
     );
 
   withHistoryOptions(program.command("explain"))

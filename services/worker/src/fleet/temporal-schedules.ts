@@ -7,7 +7,7 @@ import { fireWorkflowType } from "../names.ts";
 import type { TemporalHost } from "../temporal-host.ts";
 
 /** Lists the schedules that Temporal may hold. Temporal's own list lags, and would miss one that was just made. */
-const inventoryName = "temporal-schedules";
+const inventoryName = "outside/temporal-schedules";
 
 /** Creates, updates, pauses and deletes Temporal's schedules to match the log. A repeat does no harm. */
 export function reconcileSchedules(runtime: Runtime, { client, queue }: TemporalHost): Promise<void> {
