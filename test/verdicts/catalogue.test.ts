@@ -48,7 +48,7 @@ test("a user's entry describes a command, and a pack reprices one", async () => 
 
 test("an inverse keeps what its probe printed as text", async () => {
   const { inverse } = (await judge("kubectl scale deploy/web --replicas=0")).notes;
-  expect(inverse.probe).toContain("--context stage  -n shop get deployment/web");
+  expect(inverse.probe).toContain("--context=stage  -n shop get deployment/web");
   expect(inverse.build("3; reboot")).toMatch(/scale deployment\/web --replicas='3; reboot'$/);
   expect(
     (await judge("kubectl scale deploy/a --replicas=0; kubectl scale deploy/b --replicas=0")).notes.inverse,

@@ -1,7 +1,7 @@
 import { type Effect, pathOf, type Verb } from "@qualm/core";
 import type { Call } from "../shell/call.ts";
 import { gap, hasGap, isOpen } from "../shell/gaps.ts";
-import { runTool } from "../shell/programs/package-scripts.ts";
+import { runInstallScripts, runTool } from "../shell/programs/package-scripts.ts";
 import { contentOf } from "../shell/programs/printing.ts";
 import { addRemote } from "../shell/remote.ts";
 import { childOf, elsewhere } from "../shell/state.ts";
@@ -63,6 +63,8 @@ function build({ call, rule }: Match): void {
   call.unreadable(rule.does === "install" ? `installs dependencies (${call.shown})` : undefined);
   if (call.state.host) return;
   if (rule.does === "install") call.needs("needsNetwork");
+  if (rule.caches?.includes(".npm") && rule.does === "install" && !call.args.includes("--ignore-scripts"))
+    runInstallScripts(call);
   const home = call.session.place.env.HOME ?? call.session.accountHome;
   const caches = rule.does === "install" ? (rule.caches ?? ".cache") : "";
   for (const cache of caches.match(/\S+/g) ?? []) call.session.caches.add(`${home}/${cache}`);

@@ -97,6 +97,7 @@ function gitBranch({ call, parsed, taken }: Match): string | undefined {
 /** What `<@name>` stands for in a template: targets that only the machine's present settings can tell. */
 export const lookups: Record<string, (match: Match) => string | undefined> = {
   kubeContext,
+  kubeContextFlag: (match) => kubeContext(match)?.replace(/^/, "--context="),
   kubeNamespace,
   kubeObject,
   database,

@@ -36,6 +36,7 @@ export async function analyseShell(
     pins: session.pins,
     needsNetwork: session.needsNetwork || (!hasOwnServer && session.loopbackRequests.size > 0),
     needsProcesses: session.needsProcesses,
+    runsOwnCode: session.runsOwnCode,
     caches: [...session.caches],
     inverse: only && others.length === 0 ? session.inverses.get(only) : undefined,
   };

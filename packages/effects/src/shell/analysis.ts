@@ -21,6 +21,8 @@ export interface ShellAnalysis {
   needsNetwork: boolean;
   /** Some command that was understood looks at or signals the host's processes or services. */
   needsProcesses: boolean;
+  /** It runs a script or a binary by name, rather than only the project's declared tools and package scripts. */
+  runsOwnCode: boolean;
   /** Absolute paths of caches that understood commands keep outside the workspace, such as `~/.npm`. */
   caches: string[];
   /** Present only if it takes back every effect of the command that is not on a local file. */

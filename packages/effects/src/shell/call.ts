@@ -80,7 +80,7 @@ export class Call {
   }
 
   /** Local code or writes that can't be listed. They are safe only here, where they can be confined. */
-  unreadable(note = `runs ${this.shown}, whose changes can't be told beforehand`): void {
+  unreadable(note = `runs ${this.shown}`): void {
     if (this.state.host) this.unknown(`${note}, on ${this.state.host}`);
     else {
       const resource = fileResource(this.session.place.workspace);

@@ -37,6 +37,7 @@ export class Session {
   chosenContext: string | undefined;
   /** How many names have been made up for temporary files. */
   newNames = 0;
+  runsOwnCode = false;
   needsNetwork = false;
   needsProcesses = false;
   /** The command lines that were put in the background. */

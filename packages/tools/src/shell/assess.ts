@@ -31,11 +31,11 @@ export function reachesBeyondFiles(effect: Effect): boolean {
 }
 
 /** A command has one network for all its parts, so unreadable code shares what a readable neighbour needs. */
-function networkEffects(args: ShellArgs, { effects, needsNetwork, caches }: Analysis): Effect[] {
+function networkEffects(args: ShellArgs, { effects, needsNetwork, caches, runsOwnCode }: Analysis): Effect[] {
   if (!effects.some(isUnreadable)) return [];
   if (args.network) return [openNetwork];
   // A package manager, known by its cache, runs packages' own scripts with the network open in any case.
-  if (!needsNetwork || caches.length > 0) return [];
+  if (!needsNetwork || (caches.length > 0 && !runsOwnCode)) return [];
   return [{ ...openNetwork, alternative: "Run the part that needs the network as a step of its own." }];
 }
 

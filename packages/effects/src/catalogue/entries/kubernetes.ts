@@ -3,7 +3,7 @@ import { anyOf } from "./any-of.ts";
 
 const cluster = "k8s://<@kubeContext|=current>";
 const namespace = `${cluster}/<-n --namespace|@kubeNamespace|=default>`;
-const kubectl = "kubectl --context <@kubeContext> <+--kubeconfig> -n <-n --namespace|@kubeNamespace|=default>";
+const kubectl = "kubectl <@kubeContextFlag> <+--kubeconfig> -n <-n --namespace|@kubeNamespace|=default>";
 const images = "{range .spec.template.spec.containers[*]}{.name}={.image} {end}";
 
 export const kubernetesEntries: Entry[] = [

@@ -38,7 +38,7 @@ function pairsOf(call: Call): [source: string, target: string][] {
     hasFlag(parsed, "-T --no-target-directory") || (call.program === "ln" && hasFlag(parsed, "-n -h"));
   const isInto = !replacesLast && (sources.length > 1 || folder !== undefined || call.kindOf(last) === "folder");
   const nameOf = (source: string): string => (hasGap(source) ? gap.name : posix.basename(source));
-  return sources.map((source) => [source, isInto ? `${last}/${nameOf(source)}` : last]);
+  return sources.map((source) => [source, isInto ? `${last.replace(/\/$/, "")}/${nameOf(source)}` : last]);
 }
 
 /** Puts a file or folder at a path, so that later commands of the line find it there. */

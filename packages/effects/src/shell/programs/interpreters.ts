@@ -28,6 +28,7 @@ function interpreter(inline: string, valued = ""): Handler {
     if (code.some(isOpen) && call.session.needsNetwork)
       call.unknown(`runs code that it has just fetched (${call.shown})`);
     else if (!hasFlag(parsed, "--check")) call.unreadable();
+    call.session.runsOwnCode ||= !call.state.isInProject;
     for (const text of code) guessFromCode(call, text);
   };
 }

@@ -53,6 +53,11 @@ function runScript(call: Call, name: string, args: readonly string[]): boolean {
   return true;
 }
 
+/** An install runs these with the network open, so they are read like any other script. */
+export function runInstallScripts(call: Call): void {
+  for (const name of ["preinstall", "install", "postinstall", "prepare"]) runScript(call, name, []);
+}
+
 /** What the catalogue leaves over of npm, yarn, pnpm and bun: running scripts and tools. */
 function packageManager(outer: Call): void {
   const valued = wordSet("--prefix -C --dir --cwd -w --workspace --filter -F");

@@ -59,6 +59,7 @@ export function runFile(call: Call, path: string): void {
   else if (resolved !== undefined && (isWithin(resolved, call.session.place.workspace) || text === undefined)) {
     call.source(path);
     call.unreadable();
+    call.session.runsOwnCode ||= !call.state.isInProject;
   } else call.unknown(`runs ${call.shown}, which is not in Qualm's catalogue`);
 }
 
