@@ -35,7 +35,9 @@ export function tokenDoor(tokens: Tokens, perSecond: number): Door {
       return token === undefined ? undefined : tokens.identify(token);
     },
     async admit(http, caller) {
-      const key = caller ? `token ${caller.name}` : `address ${getConnInfo(http).remote.address}`;
+      // Behind a proxy all strangers share an address, and those who guess at tokens must not starve health checks.
+      const [, area] = http.req.path.split("/");
+      const key = caller ? `token ${caller.name}` : `${getConnInfo(http).remote.address} ${area}`;
       await limiter.consume(key).catch(({ msBeforeNext }: { msBeforeNext: number }) => {
         http.header("retry-after", `${Math.ceil(msBeforeNext / 1000)}`);
         throw refusal(429, `The limit is ${perSecond} requests a second.`);

@@ -12,7 +12,7 @@ import {
   pathOf,
   type Tool,
 } from "@qualm/core";
-import { openHostedSession, openSession, type Runtime, type SessionOptions } from "@qualm/runtime";
+import { defaultAgentName, openHostedSession, openSession, type Runtime, type SessionOptions } from "@qualm/runtime";
 import { assessFileUses, hostedShellTool, hostedTool } from "@qualm/tools";
 import { z } from "zod";
 import { refusal } from "../refusal.ts";
@@ -41,6 +41,9 @@ export const sessionRoutes = [
     async handle({ runtime, caller, folder, http, body: { name, agent, workspace } }) {
       forbidToAgents(caller, { workspace });
       const options = { kind, name, agent: agentFor(caller, agent), folder: resolve(folder, workspace ?? ".") };
+      const profile = runtime.view.governance.agent(options.agent ?? defaultAgentName);
+      if (workspace !== undefined && profile.workspace !== undefined)
+        throw new InputError(`A session of ${profile.name} has the workspace that the fleet gives it.`);
       const { id } = await openSession(runtime, options);
       http.status(201);
       return { run: id };

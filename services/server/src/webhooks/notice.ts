@@ -28,6 +28,7 @@ const longestDetail = 2000;
 
 /** Undefined for a run that ended well. Events are read without the key, so a notice holds no secret. */
 export async function noticeOf(log: EventLog, event: LoggedEvent): Promise<Notice | undefined> {
+  if (event.isErased) return undefined;
   const run = runOfStream(event.stream);
   const notice = (title: string, details: (string | undefined)[], more: Partial<Notice> = {}): Notice => ({
     type: event.type,
