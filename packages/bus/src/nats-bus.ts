@@ -38,7 +38,7 @@ export function openNatsBus({ url, access, log, fleet, ring, warn }: NatsBusOpti
       isHealthy = true;
     } catch (error) {
       if (isHealthy !== false && !isClosed)
-        warn(`NATS can't be reached (${messageOf(error)}). Events wait in the log until it can.`);
+        warn(`Events can't be published to NATS (${messageOf(error)}). They wait in the log until they can.`);
       isHealthy = false;
     }
   });

@@ -1,0 +1,66 @@
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { readFile, writeFile } from "node:fs/promises";
+import { join, resolve } from "node:path";
+import { text } from "node:stream/consumers";
+import { build } from "esbuild";
+import { bundle } from "../../scripts/bundle.mjs";
+
+/** Each safeguard, and the patch of the source that takes it out. */
+export const safeguards = {
+  "log-first": {
+    file: "packages/runtime/src/steps/act.ts",
+    find: /(const \{ failedTries \} = run;\s+)await run\.commit\(\);/,
+    put: "$1",
+  },
+  locks: { file: "packages/log/src/locks/file-locks.ts", find: /!tryLock\(descriptor, \{ shared \}\)/, put: "false" },
+  "unknown-outcome": { file: "packages/runtime/src/steps/recover.ts", find: /!act\.idempotent/, put: "false" },
+  "bound-approval": {
+    file: "packages/runtime/src/steps/approval.ts",
+    find: /grant\.fingerprint === fingerprint/,
+    put: "true",
+  },
+};
+
+/** Builds the command and the suite into a folder. */
+export function buildSuite(folder) {
+  return bundle({ faults: "test/faults/main.ts", preload: "test/faults/preload.ts" }, folder);
+}
+
+/** Builds the command without one safeguard, for the embedded set-up, and returns its path. */
+export async function buildWithout(name, folder) {
+  if (!Object.hasOwn(safeguards, name)) throw new Error(`Name one of: ${Object.keys(safeguards).join(", ")}.`);
+  const { file, find, put } = safeguards[name];
+  const source = await readFile(file, "utf8");
+  if (!find.test(source)) throw new Error(`The patch for ${name} no longer applies to ${file}.`);
+  const patched = { contents: source.replace(find, put), loader: "ts" };
+  const { dependencies } = JSON.parse(await readFile("package.json", "utf8"));
+  const outdir = resolve(folder, `without-${name}`);
+  await build({
+    entryPoints: ["services/cli/src/main.ts"],
+    outdir,
+    bundle: true,
+    splitting: true,
+    platform: "node",
+    target: "node20",
+    format: "esm",
+    mainFields: ["module", "main"],
+    external: [...Object.keys(dependencies), "pg-native"],
+    banner: { js: 'import { createRequire as $r } from "node:module"; const require = $r(import.meta.url);' },
+    plugins: [{ name, setup: ({ onLoad }) => onLoad({ filter: new RegExp(`${file}$`) }, () => patched) }],
+  });
+  await writeFile(join(outdir, "package.json"), '{ "type": "module" }\n');
+  return join(outdir, "main.js");
+}
+
+/** Runs the built suite on one set-up and returns its report. It has a disk to fill only in a mount namespace. */
+export async function runSuite(folder, options) {
+  const unshare = ["--mount", ...(process.getuid?.() === 0 ? [] : ["--map-current-user", "--keep-caps"])];
+  const mayMount = spawnSync("unshare", [...unshare, "true"]).status === 0;
+  const suite = [process.execPath, resolve(folder, "lib/faults.js"), JSON.stringify({ ...options, mayMount })];
+  const [command, ...args] = mayMount ? ["unshare", ...unshare, ...suite] : suite;
+  const child = spawn(command, args, { stdio: ["pipe", "pipe", "inherit"] });
+  const [report, [code]] = await Promise.all([text(child.stdout), once(child, "close")]);
+  if (code !== 0) throw new Error(`The suite itself failed, with exit code ${code}.`);
+  return JSON.parse(report);
+}

@@ -1,0 +1,33 @@
+import { rm } from "node:fs/promises";
+import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import { buildSuite, buildWithout, runSuite } from "./build.mjs";
+
+const folder = `node_modules/.cache/qualm-faults-${process.pid}`;
+const timeout = 600_000;
+
+beforeAll(() => buildSuite(folder));
+afterAll(() => rm(folder, { recursive: true, force: true }));
+
+it.each([
+  { setUp: "embedded", runs: 21, faults: 7 },
+  { setUp: "cluster", runs: 28, faults: 14 },
+])("the $setUp set-up keeps its promises through each kind of fault", { timeout }, async (options) => {
+  const { violations, statuses, struck } = await runSuite(folder, { ...options, seed: 1 });
+  expect(violations).toEqual([]);
+  expect(Object.values(statuses).reduce((sum, count) => sum + count)).toBe(options.runs);
+  expect(struck).toMatchObject({ "kill-in-request": 1, "kill-at-random": 1, "jump-clock": 1 });
+});
+
+// The suite stops at its first violation, so the many runs are there only for a machine on which it comes late.
+describe("the suite fails without the safeguard", () => {
+  it.each([
+    ["log-first", "kill-at-point", /^(unlogged|twice)/],
+    ["locks", "freeze-before-acting", /^(twice|not done|not taken back)/],
+    ["unknown-outcome", "kill-in-request", /^twice/],
+    ["bound-approval", "jump-clock", /^unapproved/],
+  ])("%s", { timeout }, async (safeguard, fault, violation) => {
+    const program = await buildWithout(safeguard, folder);
+    const options = { setUp: "embedded", runs: 120, faults: 20, seed: 1, only: [fault], program };
+    expect((await runSuite(folder, options)).violations).toContainEqual(expect.stringMatching(violation));
+  });
+});
