@@ -71,7 +71,7 @@ export function describeReports(setUp) {
       expect([text.includes("\x1b"), text.includes("\u202e")]).toEqual([false, false]);
     }
     expect(html).not.toMatch(/<(?:script|b)>/);
-    expect(markdown.stdout.replace(/^ {4}.*$/gm, "")).not.toMatch(/<script|<b>|!\[|^# Forged| `tick/m);
+    expect(markdown.stdout).not.toMatch(/<script|<b>|!\[|^# Forged| `tick/m);
     for (const { stdout } of shown) expect(stdout).not.toMatch(/^# Forged/m);
   });
 

@@ -19,11 +19,12 @@ const streamsInRecord = 200;
 export async function erase(log: EventLog, stream: string, { by, reason, remainderOf }: Erasure): Promise<number> {
   // Signing what is left of an edited event would make the edit look lawful.
   await verifyStream(log, stream);
-  const blobs: Blobs = new Map();
+  const [oldBlobs, blobs]: [Blobs, Blobs] = [new Map(), new Map()];
   const changed: EventRow[] = [];
   for await (const rows of log.store.pages({ stream })) {
     for (const row of rows) {
       const { data } = await log.store.bodyOf(row);
+      packBody("", data, oldBlobs);
       const remainder = remainderOf(row.type, data);
       const body = packBody(randomUUID(), remainder, blobs);
       if (JSON.stringify(remainder) === JSON.stringify(data)) continue;
@@ -41,7 +42,9 @@ export async function erase(log: EventLog, stream: string, { by, reason, remaind
     body: packBody(randomUUID(), whole, new Map()),
     sealed: null,
   }));
-  await log.store.rewrite(stream, changed, blobs, record);
+  // Only those that were read: an event that is appended meanwhile must keep its own.
+  const unused = [...oldBlobs.keys()].filter((address) => !blobs.has(address));
+  await log.store.rewrite(stream, changed, { kept: blobs, unused }, record);
   await forget(log);
   return changed.length;
 }

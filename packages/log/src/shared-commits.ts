@@ -1,3 +1,4 @@
+import type { CompiledQuery } from "kysely";
 import type { Database, EventRow } from "./database/tables.ts";
 
 /** Someone else has appended to the stream since its head was read. Nothing was written. */
@@ -7,6 +8,10 @@ export class ConflictError extends Error {
 
 /** Keeps a statement well below both databases' limits on parameters. */
 export const mostRowsInCommit = 2000;
+
+const mostInsertsKept = 200;
+const blankRow: EventRow = { stream: "", version: 0, type: "", schema: 0, at: 0, body: "", sealed: null, hash: "" };
+const columns = Object.keys(blankRow) as (keyof EventRow)[];
 
 interface Append {
   rows: EventRow[];
@@ -18,6 +23,7 @@ interface Append {
 export class SharedCommits {
   readonly #database: Database;
   readonly #waiting: Append[] = [];
+  readonly #inserts = new Map<number, CompiledQuery>();
   #isWriting = false;
 
   constructor(database: Database) {
@@ -51,10 +57,26 @@ export class SharedCommits {
     return this.#waiting.splice(0, firstLeft < 0 ? this.#waiting.length : firstLeft);
   }
 
+  // The statement depends only on the number of rows, and building it costs more than hashing them.
+  #insertOf(rows: EventRow[]): CompiledQuery {
+    let insert = this.#inserts.get(rows.length);
+    if (!insert) {
+      if (this.#inserts.size === mostInsertsKept) this.#inserts.clear();
+      insert = this.#database.queries
+        .insertInto("qualm_events")
+        .values(rows.map(() => blankRow))
+        .compile();
+      this.#inserts.set(rows.length, insert);
+    }
+    const parameters: unknown[] = [];
+    for (const row of rows) for (const column of columns) parameters.push(row[column]);
+    return { ...insert, parameters };
+  }
+
   async #commit(batch: Append[]): Promise<void> {
     const rows = batch.flatMap((append) => append.rows);
     try {
-      await this.#database.queries.insertInto("qualm_events").values(rows).execute();
+      await this.#database.queries.executeQuery(this.#insertOf(rows));
       for (const append of batch) append.resolve();
     } catch (error) {
       if (!this.#database.isUniqueViolation(error)) {

@@ -91,11 +91,18 @@ export class Store {
     }
   }
 
-  /** Replaces the content of some rows and the stream's blobs, in one commit with the record of having done so. */
-  rewrite(stream: string, rows: readonly EventRow[], blobs: Blobs, record: EventRow[]): Promise<void> {
+  /** Replaces the content of some rows, and their blobs, in one commit with the record of having done so. */
+  rewrite(
+    stream: string,
+    rows: readonly EventRow[],
+    blobs: { kept: Blobs; unused: string[] },
+    record: EventRow[],
+  ): Promise<void> {
     return this.#queries.transaction().execute(async (queries) => {
-      await queries.deleteFrom("qualm_blobs").where("stream", "=", stream).execute();
-      await this.keepBlobs(stream, blobs, queries);
+      for (const hash of blobs.unused) {
+        await queries.deleteFrom("qualm_blobs").where("stream", "=", stream).where("hash", "=", hash).execute();
+      }
+      await this.keepBlobs(stream, blobs.kept, queries);
       for (const { version, body, sealed, erased } of rows) {
         const update = queries.updateTable("qualm_events").set({ body, sealed, erased });
         await update.where("stream", "=", stream).where("version", "=", version).execute();

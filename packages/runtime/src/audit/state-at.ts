@@ -1,4 +1,4 @@
-import { type BreakerStatus, type Feelings, Mood, moodEventTypes } from "@qualm/affect";
+import type { BreakerStatus, Feelings } from "@qualm/affect";
 import {
   describeAction,
   evolve,
@@ -17,6 +17,7 @@ import type { EventLog, LoggedEvent, RowFilter } from "@qualm/log";
 import { loadGovernance } from "../fleet/governance.ts";
 import { assertRunExists } from "../operations/report.ts";
 import type { History } from "./history.ts";
+import { moodAt } from "./mood-at.ts";
 import { entryOf, type LogEntry } from "./read-log.ts";
 
 /** An event by its position in the log, or by its number in a run. */
@@ -45,11 +46,11 @@ export interface StateAt {
   };
 }
 
-/** How things stood just after an event. */
-export async function stateAt({ log, isPartial }: History, moment: Moment): Promise<StateAt> {
+/** How things stood just after an event. With `maySave`, it leaves snapshots that make the next look quick. */
+export async function stateAt({ log, isPartial }: History, moment: Moment, maySave = false): Promise<StateAt> {
   const event = await eventAt(log, moment);
   const run = await runAt(log, event);
-  return { event: entryOf(event), run, fleet: isPartial ? undefined : await fleetAt(log, event) };
+  return { event: entryOf(event), run, fleet: isPartial ? undefined : await fleetAt(log, event, maySave) };
 }
 
 async function eventAt(log: EventLog, moment: Moment): Promise<LoggedEvent> {
@@ -92,20 +93,15 @@ async function runAt(log: EventLog, { stream, version, at }: LoggedEvent): Promi
   return { run, agent: state.agent, status: statusOf(state, at), steps };
 }
 
-async function fleetAt(log: EventLog, { position, at }: LoggedEvent): Promise<StateAt["fleet"]> {
+async function fleetAt(log: EventLog, { position, at }: LoggedEvent, maySave: boolean): Promise<StateAt["fleet"]> {
   const governance = await loadGovernance(log, position);
-  const mood = new Mood();
-  const agents = new Set<string>();
-  for await (const event of log.events({ types: moodEventTypes, before: position + 1 })) {
-    mood.apply(event, governance.policyAt(event.position));
-    if (event.type === "affect.felt") agents.add(event.data.agent);
-  }
+  const { mood, agents } = await moodAt(log, governance, position, { maySave });
   const policy = governance.policy();
   return {
     policy: governance.policyVersion,
     onTrial: governance.policies.onTrial?.version,
     grants: log.redacted(governance.grants.live(at)),
-    feelings: [...agents].map((agent) => ({ agent, ...mood.feelingsOf(agent, at, policy) })),
+    feelings: agents.map((agent) => ({ agent, ...mood.feelingsOf(agent, at, policy) })),
     scars: mood.scars(at, policy).map(({ id, agent, run, story, strength }) => ({ id, agent, run, story, strength })),
     breakers: mood.breakers(at, policy),
   };

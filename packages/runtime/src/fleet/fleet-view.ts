@@ -69,7 +69,7 @@ async function openTrust(log: EventLog, maySave: boolean): Promise<Projection<Tr
   return openProjection<Trust>(
     log,
     {
-      name: "trust-1",
+      name: "trust-2",
       types: [...trustEventTypes],
       eventsPerSnapshot: 10,
       create: (snapshot) => new Trust(snapshot),

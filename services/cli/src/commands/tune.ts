@@ -23,7 +23,7 @@ export function addTuneCommand(program: Command): void {
         if (out === undefined) return;
         const { policyText } = await import("../render/policy-text.ts");
         await save(out, policyText(await tunedPolicy(history, tuning), out));
-        tell(`To try it on live traffic: qualm policy apply ${out} --shadow`);
+        tell(`The proposal is in ${out}. \`qualm policy apply --shadow\` tries it on live traffic.`);
       }),
     );
 }

@@ -37,13 +37,10 @@ export function incidentBlocks({
       links.map(({ from, what, to }) => [name(from), what, name(to)]),
     ),
     ...(focus.length > 0 ? [{ heading: "Why the gate decided as it did", level: 2 }] : []),
-    ...focus
-      .slice(0, mostRows)
-      .flatMap((record): Block[] => [
-        { heading: `Step ${record.step} of ${name(record.run)}: ${record.verdict}`, level: 3 },
-        { code: describeAction(record.action) },
-        { columns: ["Fact", "Value"], rows: factsOf(record) },
-      ]),
+    ...focus.slice(0, mostRows).flatMap((record): Block[] => [
+      { heading: `Step ${record.step} of ${name(record.run)}: ${record.verdict}`, level: 3 },
+      { columns: ["Fact", "Value"], rows: [["Action", describeAction(record.action)], ...factsOf(record)] },
+    ]),
     ...section(
       "What can be taken back",
       ["Run", "Step", "Change", "State"],
@@ -60,7 +57,7 @@ export function incidentBlocks({
       {
         text: `This rule would have put step ${step} to a person. Of the fleet's ${decisions} verdicts in the window it changes ${totals?.changed}: ${totals?.caught} on steps that were rejected or did harm, and ${totals?.needless} on steps that went well.`,
       },
-      { code: `- id: ${JSON.stringify(rule.id)}\n  when: ${JSON.stringify(rule.when)}\n  verdict: ${rule.verdict}` },
+      { code: `- id: ${quoted(rule.id)}\n  when: ${quoted(rule.when)}\n  verdict: ${rule.verdict}` },
     ]),
     ...section(
       "Timeline",
@@ -68,6 +65,11 @@ export function incidentBlocks({
       timeline.map((entry) => [entry.at, `${entry.agent} (${entry.run})`, entry.type, entry.step ?? "", entry.summary]),
     ),
   ];
+}
+
+/** A YAML string, with no tag in it for a careless viewer to act on. */
+function quoted(text: string): string {
+  return JSON.stringify(text).replaceAll("<", "\\u003c");
 }
 
 function section(heading: string, columns: string[], rows: string[][]): Block[] {

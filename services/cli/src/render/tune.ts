@@ -23,6 +23,7 @@ export function tuningLines({ current, proposed, scorer, risks, training, heldOu
     `${score.interrupted} of ${score.normal}`,
   ];
   const weights = Object.entries(scorer.weights)
+    .filter(([, weight]) => weight > 0)
     .sort((a, b) => b[1] - a[1])
     .slice(0, mostWeights);
   return [

@@ -1,0 +1,24 @@
+import type { Json } from "@qualm/core";
+import type { Runtime } from "../runtime.ts";
+import { openProjection, type Projection, type ProjectionDefinition } from "./projection.ts";
+
+const kept = new WeakMap<Runtime, Map<string, Promise<Projection<unknown>>>>();
+
+/** The model, up to date with the log. It is opened on first use, and kept for as long as the runtime. */
+export async function keptModel<Model extends { snapshot(): Json }>(
+  runtime: Runtime,
+  definition: ProjectionDefinition<Model>,
+  maySave = true,
+): Promise<Model> {
+  const projections = kept.get(runtime) ?? new Map<string, Promise<Projection<unknown>>>();
+  const opened =
+    projections.get(definition.name) ??
+    openProjection(runtime.log, definition, maySave).catch((error: unknown) => {
+      projections.delete(definition.name);
+      throw error;
+    });
+  kept.set(runtime, projections.set(definition.name, opened));
+  const { model, catchUp } = await opened;
+  await catchUp();
+  return model as Model;
+}
