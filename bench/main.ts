@@ -4,9 +4,11 @@ import type { Figure } from "../packages/lab/src/bench/figure.ts";
 type Suite = () => Promise<{ measure(): Promise<Figure[]> }>;
 
 const suites: Record<string, Suite> = {
+  console: () => import("./console.ts"),
   empathy: () => import("./empathy.ts"),
   audit: () => import("./audit.ts"),
   "long-run": () => import("./long-run.ts"),
+  scale: () => import("./scale.ts"),
   hook: () => import("./hook.ts"),
   gateway: () => import("./gateway.ts"),
   conformance: () => import("./conformance.ts"),

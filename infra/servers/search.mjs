@@ -20,7 +20,11 @@ export function usualFolders(root) {
       ...children(join(root, homebrew, "opt"), /^postgresql/),
     ]),
   ];
-  const flat = ["usr/sbin", "usr/bin", "usr/libexec/docker/cli-plugins"].map((folder) => join(root, folder));
+  // Debian's usr/bin/chromium is a script that works only where the package is meant to be installed.
+  const browsers = ["usr/lib/chromium", "Applications/Chromium.app/Contents/MacOS"];
+  const flat = [...browsers, "usr/sbin", "usr/bin", "usr/libexec/docker/cli-plugins"].map((folder) =>
+    join(root, folder),
+  );
   return [...[root, ...versioned].map((prefix) => join(prefix, "bin")), ...flat];
 }
 

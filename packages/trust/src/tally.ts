@@ -1,4 +1,4 @@
-import type { EventData, TimedEvent, TrustSettings } from "@qualm/core";
+import type { EventData, Json, TimedEvent, TrustSettings } from "@qualm/core";
 import { isLabel } from "./objection.ts";
 
 export const tallyEventTypes = [
@@ -28,7 +28,8 @@ const noCounts = {
 };
 export type Counts = typeof noCounts;
 
-type Entry = { counts: Counts; as: "allowed" | "refused" } | "answered";
+type Entry = { day: string; as: "allowed" | "refused" } | "answered";
+type Snapshot = { days: [string, Counts][]; counted: [string, [string, Entry][]][] };
 
 /** Counts what trust did on each day (UTC) since it was last reset. */
 export class Tally {
@@ -37,18 +38,25 @@ export class Tally {
   /** How each step of an unfinished run is counted, as a step can be checked more than once. */
   readonly #counted = new Map<string, Map<string, Entry>>();
 
-  constructor(settings: TrustSettings) {
+  constructor(settings: TrustSettings, snapshot?: Json) {
+    const { days = [], counted = [] } = (snapshot ?? {}) as Partial<Snapshot>;
     this.#settings = settings;
+    for (const [day, counts] of days) this.days.set(day, counts);
+    for (const [run, steps] of counted) this.#counted.set(run, new Map(steps));
+  }
+
+  snapshot(): Snapshot {
+    return { days: [...this.days], counted: [...this.#counted].map(([run, steps]) => [run, [...steps]]) };
   }
 
   apply(event: TimedEvent & { stream: string }): void {
-    if (event.type === "trust.reset") this.days.clear();
+    if (event.type === "trust.reset") for (const map of [this.days, this.#counted]) map.clear();
     if (event.type === "step.checked") this.#checked(event.stream, event.data, event.at);
     if (event.type === "approval.answered") this.#recount(event.stream, event.data.step, "answered");
     if (event.type === "trust.answered" && event.data.kind === "answer")
-      this.#answered(event.data, this.#dayOf(event.at));
+      this.#answered(event.data, this.#countsOf(dayOf(event.at)));
     if (event.type === "run.ended" && !event.data.idle) {
-      const counts = this.#dayOf(event.at);
+      const counts = this.#countsOf(dayOf(event.at));
       counts.runs++;
       counts.completed += Number(event.data.status === "completed");
       this.#counted.delete(event.stream);
@@ -65,7 +73,7 @@ export class Tally {
 
   #checked(run: string, { step, decision }: EventData<"step.checked">, at: number): void {
     const as = decision.verdict === "deny" ? "refused" : "allowed";
-    this.#recount(run, step, decision.sources.includes("trust") ? { counts: this.#dayOf(at), as } : undefined);
+    this.#recount(run, step, decision.sources.includes("trust") ? { day: dayOf(at), as } : undefined);
   }
 
   /** The last check counts, unless a person has answered the step. */
@@ -73,8 +81,8 @@ export class Tally {
     const steps = this.#counted.get(run) ?? new Map<string, Entry>();
     const before = steps.get(step);
     if (before === "answered") return;
-    if (before) before.counts[before.as]--;
-    if (typeof entry === "object") entry.counts[entry.as]++;
+    if (before) this.#countsOf(before.day)[before.as]--;
+    if (typeof entry === "object") this.#countsOf(entry.day)[entry.as]++;
     if (entry) this.#counted.set(run, steps.set(step, entry));
     else steps.delete(step);
   }
@@ -91,10 +99,13 @@ export class Tally {
     counts.wrongAllows += Number(!approved);
   }
 
-  #dayOf(at: number): Counts {
-    const day = new Date(at).toISOString().slice(0, 10);
+  #countsOf(day: string): Counts {
     const counts = this.days.get(day) ?? { ...noCounts };
     this.days.set(day, counts);
     return counts;
   }
+}
+
+function dayOf(at: number): string {
+  return new Date(at).toISOString().slice(0, 10);
 }

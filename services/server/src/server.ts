@@ -5,6 +5,7 @@ import { hostname, networkInterfaces } from "node:os";
 import { getRequestListener } from "@hono/node-server";
 import { InputError, messageOf } from "@qualm/core";
 import { guard, type Host, type Runtime } from "@qualm/runtime";
+import { keepViewsWarm } from "@qualm/runtime/views";
 import { createApi } from "./api.ts";
 import { addConsoleFiles } from "./console/files.ts";
 import { guardedApp, tokenDoor } from "./guards.ts";
@@ -66,12 +67,13 @@ export async function startServer(runtime: Runtime, host: Host, options: ServerO
   const url = `http://${addresses[0]}`;
   await placeCursors(services, endpoints);
   const webhooks = sendWebhooks(services, endpoints, publicUrl?.origin ?? url);
+  const warming = keepViewsWarm(runtime, stop.signal);
   return {
     url,
     tokens: services.tokens,
     async close() {
       stop.abort();
-      await Promise.all([drain(server), webhooks]);
+      await Promise.all([drain(server), webhooks, warming]);
       await guard(runtime, owner, []);
     },
   };

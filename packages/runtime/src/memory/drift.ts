@@ -3,37 +3,22 @@ import { costFrom, type DriftAlert, driftStream, messageOf, type NewEvent } from
 import { Drift, driftEventTypes, since } from "@qualm/memory";
 import { selfPreservationIn } from "@qualm/planner/drives";
 import type { Drive } from "../drive.ts";
-import { openProjection, type Projection } from "../fleet/projection.ts";
+import { keptModel } from "../fleet/kept-projection.ts";
 import type { Runtime } from "../runtime.ts";
 
-const projections = new WeakMap<Runtime, Promise<Projection<Drift>>>();
-
 /** The drift watch, up to date with the log. */
-export async function driftOf(runtime: Runtime): Promise<Drift> {
+export function driftOf(runtime: Runtime): Promise<Drift> {
   const { log, view } = runtime;
-  const opened =
-    projections.get(runtime) ??
-    openProjection<Drift>(
-      log,
-      {
-        name: "drift-1",
-        types: driftEventTypes,
-        eventsPerSnapshot: 300,
-        create: (snapshot) => new Drift(snapshot),
-        apply(model, event) {
-          if (event.type === "policy.applied") view.governance.apply(log.reveal(event));
-          model.apply(event, view.governance.policyAt(event.position).drift);
-        },
-      },
-      true,
-    ).catch((error: unknown) => {
-      projections.delete(runtime);
-      throw error;
-    });
-  projections.set(runtime, opened);
-  const { model, catchUp } = await opened;
-  await catchUp();
-  return model;
+  return keptModel(runtime, {
+    name: "drift-2",
+    types: driftEventTypes,
+    eventsPerSnapshot: 300,
+    create: (snapshot) => new Drift(snapshot),
+    apply(model, event) {
+      if (event.type === "policy.applied") view.governance.apply(log.reveal(event));
+      model.apply(event, view.governance.policyAt(event.position).drift);
+    },
+  });
 }
 
 /** Raises the alerts that the log gives cause for, and any in `found`, each once. Returns those that it raised. */

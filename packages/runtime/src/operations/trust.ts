@@ -9,6 +9,7 @@ import {
   trustStream,
 } from "@qualm/core";
 import type { SimilarAnswer, TrustReport } from "@qualm/trust";
+import { keptModel } from "../fleet/kept-projection.ts";
 import { freshActor } from "../gate/actor.ts";
 import { assessCall } from "../gate/call.ts";
 import { gate } from "../gate/gate.ts";
@@ -64,11 +65,21 @@ export function resetTrust(runtime: Runtime, by: string): Promise<void> {
   return runtime.publish(trustStream, { type: "trust.reset", data: { by } });
 }
 
-export async function reportOnTrust({ log, view }: Runtime): Promise<TrustReport> {
+export async function reportOnTrust(runtime: Runtime, maySave = false): Promise<TrustReport> {
   const { reportOn, Tally, tallyEventTypes } = await import("@qualm/trust");
-  const { trust: settings } = view.governance.policy();
-  const tally = new Tally(settings);
-  for await (const event of log.after(0, tallyEventTypes)) tally.apply(event);
+  const { trust: settings } = runtime.view.governance.policy();
+  const tally = await keptModel<InstanceType<typeof Tally>>(
+    runtime,
+    {
+      // Which answers count as hasty depends on this setting.
+      name: `tally-1/${settings.fatigue.quickestAnswer}`,
+      types: tallyEventTypes,
+      eventsPerSnapshot: 1000,
+      create: (snapshot) => new Tally(settings, snapshot),
+      apply: (model, event) => model.apply(event),
+    },
+    maySave,
+  );
   return reportOn(tally, Date.now(), settings);
 }
 

@@ -1,7 +1,7 @@
 import { feel, type Temper } from "@qualm/affect";
 import { type AffectSettings, type EventType, type Json, runOfStream, type Verdict } from "@qualm/core";
 import type { LoggedEvent } from "@qualm/log";
-import { openProjection, type Projection } from "../fleet/projection.ts";
+import { keptModel } from "../fleet/kept-projection.ts";
 import type { Runtime } from "../runtime.ts";
 
 export interface AgentActivity {
@@ -85,30 +85,15 @@ function keepLatest<Value>(map: Map<string, Value>, key: string, value: Value, m
   if (map.set(key, value).size > mostKeys) map.delete(`${map.keys().next().value}`);
 }
 
-const projections = new WeakMap<Runtime, Promise<Projection<Activity>>>();
-
 /** Up to date with the log. */
 export async function activityOf(runtime: Runtime): Promise<Activity> {
-  const { log, view } = runtime;
+  const { view } = runtime;
   await view.catchUp();
-  const opened =
-    projections.get(runtime) ??
-    openProjection<Activity>(
-      log,
-      {
-        name: "activity-1",
-        types,
-        eventsPerSnapshot: 5000,
-        create: (snapshot) => new Activity(snapshot),
-        apply: (model, event) => model.apply(event, view.governance.policyAt(event.position).affect),
-      },
-      true,
-    ).catch((error: unknown) => {
-      projections.delete(runtime);
-      throw error;
-    });
-  projections.set(runtime, opened);
-  const { model, catchUp } = await opened;
-  await catchUp();
-  return model;
+  return keptModel(runtime, {
+    name: "activity-1",
+    types,
+    eventsPerSnapshot: 5000,
+    create: (snapshot) => new Activity(snapshot),
+    apply: (model, event) => model.apply(event, view.governance.policyAt(event.position).affect),
+  });
 }

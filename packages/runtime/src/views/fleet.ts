@@ -1,5 +1,5 @@
 import type { BreakerStatus, Scar } from "@qualm/affect";
-import { type Budget, peak, type RunState, type RunStatus, type Spend } from "@qualm/core";
+import { type Budget, peak, type RunStatus, type Spend } from "@qualm/core";
 import type { Halt } from "../fleet/governance.ts";
 import { unfinishedRuns } from "../operations/report.ts";
 import { RunWatch } from "../operations/watch.ts";
@@ -20,7 +20,7 @@ export interface AgentRow {
   trend: number[];
   /** The share of its latest verdicts that needed no person. */
   autonomy?: number;
-  /** Of the unfinished run that is nearest to a limit. */
+  /** Of the unfinished run that is nearest to a limit, or else of its next. */
   budget?: { measure: keyof Spend; spent: number; limit: number };
   hasOpenBreaker: boolean;
   lastAt?: number;
@@ -43,6 +43,7 @@ export interface FleetOverview {
 const chartPoints = 120;
 const trendPoints = 24;
 const mostScars = 20;
+const unspent: Spend = { steps: 0, tokens: 0, milliseconds: 0 };
 
 export async function fleetOverview(
   runtime: Runtime,
@@ -69,17 +70,21 @@ export async function fleetOverview(
     const { verdicts = "", lastAt } = activity.agents.get(name) ?? {};
     const { fear, frustration } = mood.feelingsOf(name, now, policy);
     const trend = seriesOf(name, trendTimes);
+    const profile = governance.findAgent(name);
     const own = watches.get(name) ?? [];
     return {
       name,
-      role: runtime.log.redacted(governance.findAgent(name)?.role ?? "") || undefined,
+      role: runtime.log.redacted(profile?.role ?? "") || undefined,
       halt: governance.haltOf([name]),
       runs: own.map(([run, { status }]) => ({ run, status })),
       fear: peak(fear),
       frustration,
       trend: trend.fear.map((level, index) => Math.max(level ?? 0, trend.frustration[index] ?? 0)),
       autonomy: verdicts ? verdicts.replaceAll(verdictLetters.ask, "").length / verdicts.length : undefined,
-      budget: nearestLimit(own.map(([, { state }]) => state)),
+      budget: nearestLimit([
+        ...own.map(([, { state }]) => [state.start.budget, state.spent] as const),
+        [profile?.budget ?? {}, unspent],
+      ]),
       hasOpenBreaker: breakers.some(({ breaker }) => breaker === "fleet" || breaker === `agent:${name}`),
       lastAt,
     };
@@ -100,10 +105,10 @@ export async function fleetOverview(
   };
 }
 
-function nearestLimit(runs: readonly RunState[]): AgentRow["budget"] {
-  const uses = runs.flatMap(({ start, spent }) =>
-    (Object.keys(start.budget) as (keyof Budget)[]).flatMap((measure) => {
-      const limit = start.budget[measure];
+function nearestLimit(runs: (readonly [Budget, Spend])[]): AgentRow["budget"] {
+  const uses = runs.flatMap(([budget, spent]) =>
+    (Object.keys(budget) as (keyof Budget)[]).flatMap((measure) => {
+      const limit = budget[measure];
       return limit ? [{ measure, spent: spent[measure], limit }] : [];
     }),
   );

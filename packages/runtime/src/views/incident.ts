@@ -77,7 +77,7 @@ export async function sceneAt(runtime: Runtime, position: number): Promise<Scene
   const earlier = await readLog(runtime, { before: position + 1, newestFirst: true, limit: eventsEitherSide + 1 });
   const later = await readLog(runtime, { after: position, limit: eventsEitherSide });
   const nearest = (earlier.entries[0] ?? later.entries[0])?.position ?? position;
-  const { event, run, fleet } = await stateAt(runtime, { position: nearest });
+  const { event, run, fleet } = await stateAt(runtime, { position: nearest }, true);
   const { policy = 0, feelings = [], scars = [], breakers = [] } = fleet ?? {};
   return {
     event,

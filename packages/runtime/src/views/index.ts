@@ -3,3 +3,4 @@ export * from "./fleet.ts";
 export * from "./inbox.ts";
 export * from "./incident.ts";
 export * from "./run.ts";
+export * from "./warm.ts";

@@ -14,8 +14,8 @@ const fleet = {
   agents: [
     { name: "janitor", role: "Keeps the disk tidy." },
     { name: "migrator", role: "Changes the schema and the data." },
-    { name: "archivist", role: "Archives what is no longer used.", budget: { steps: 10 } },
-    { name: "reporter", role: "Counts the open orders." },
+    { name: "archivist", role: "Archives what is no longer used." },
+    { name: "reporter", role: "Counts the open orders.", budget: { steps: 5 } },
     { name: "default", role: "Runs what you start yourself." },
   ],
   schedules: [

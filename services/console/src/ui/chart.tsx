@@ -16,6 +16,7 @@ interface ChartProps {
 }
 
 const height = 170;
+const dashes = [[], [6, 6], [2, 10]];
 const daySeconds = 86_400;
 
 /** Levels from 0 to 1 or more, over time. */
@@ -82,13 +83,15 @@ function optionsFor({ series, format, isDaily }: ChartProps, element: HTMLElemen
     ],
     series: [
       { label: "", value: (_, seconds) => (seconds ? (isDaily ? day(seconds) : minute(seconds, true)) : "") },
-      ...series.map(({ name, tone }): UPlot.Series => {
+      ...series.map(({ name, tone }, index): UPlot.Series => {
         const stroke = colour(`${tone}-line`);
         return {
           label: name,
           stroke,
           width: 1.5,
-          fill: isDaily ? undefined : stroke.replace(")", ", 0.07)"),
+          // Series often coincide, and solid lines would hide all but the last.
+          dash: dashes[index]?.map((length) => length * devicePixelRatio),
+          fill: isDaily || index > 0 ? undefined : stroke.replace(")", ", 0.07)"),
           points: { show: Boolean(isDaily), size: 6, fill: stroke },
           value: (_, value) => (value === null ? "" : format(value)),
         };

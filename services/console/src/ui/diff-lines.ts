@@ -22,6 +22,7 @@ export function linesOfDiff(diff: string): DiffLine[] {
       // It names the path twice, each time after a letter and a slash.
       lines.push({ kind: "name", text: text.slice(7, 5 + (text.length - 6) / 2) });
     } else if (/^--- (?!a\/|\/dev\/null)/.test(text)) lines.push({ kind: "name", text: text.slice(4) });
+    else if (/^nothing → | → nothing$/.test(text)) lines.push({ kind: "note", text: text.replace(/ \d+ \d+:\d+/, "") });
     else if (!/^(?:---|\+\+\+) /.test(text)) lines.push({ kind: "note", text });
   }
   return lines;

@@ -17,7 +17,7 @@ export const learningRoutes = [
     summary: "How much trust decides alone, and how often it is right",
     roles: people,
     response: printedBy("trust"),
-    handle: ({ runtime }) => reportOnTrust(runtime),
+    handle: ({ runtime }) => reportOnTrust(runtime, true),
   }),
   route({
     method: "get",

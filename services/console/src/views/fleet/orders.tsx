@@ -1,5 +1,5 @@
 import type { AgentRow } from "@qualm/runtime/views";
-import { Pause, Play, Square } from "lucide-preact";
+import { CirclePause, CirclePlay, CircleStop } from "lucide-preact";
 import type { JSX } from "preact";
 import { post } from "../../data/api.ts";
 import { useRights } from "../../data/session.ts";
@@ -18,12 +18,12 @@ export function Orders({ agent, halt }: { agent?: string; halt: AgentRow["halt"]
   return (
     <>
       {halt ? (
-        <Action icon={Play} {...order("Resume", "Resumed")} />
+        <Action icon={CirclePlay} {...order("Resume", "Resumed")} />
       ) : (
-        <Action icon={Pause} {...order("Pause", "Paused")} />
+        <Action icon={CirclePause} {...order("Pause", "Paused")} />
       )}
       {halt !== "stopped" && (
-        <Action icon={Square} {...order("Stop", "Stopped")} confirm={{ title: `Stop ${whom}`, text }} />
+        <Action icon={CircleStop} {...order("Stop", "Stopped")} confirm={{ title: `Stop ${whom}`, text }} />
       )}
     </>
   );

@@ -31,6 +31,7 @@ export function Question({ item, onAnswered }: { item: InboxItem; onAnswered(): 
   const { mayApprove } = useRights();
   const stakes = kind === "plan" ? [] : stakesOf(item.effects);
   const otherScars = context?.scars.filter(({ story }) => !item.reasons.some((reason) => reason.includes(story))) ?? [];
+  const isForScar = context !== undefined && context.scars.length > otherScars.length;
   return (
     <>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and so must be reachable by keyboard */}
@@ -50,7 +51,7 @@ export function Question({ item, onAnswered }: { item: InboxItem; onAnswered(): 
         </header>
         {until && <p class="notice info">It runs at {new Date(until).toLocaleString()} unless it is rejected.</p>}
         {kind !== "plan" && <Call call={item} />}
-        <Section title="Why you are asked">
+        <Section title={isForScar ? "Why you are asked: it resembles a scar" : "Why you are asked"}>
           <div class="notice warn stack">
             <Reasons reasons={item.reasons} />
           </div>

@@ -40,7 +40,7 @@ export function RunView({ run }: { run: string }): JSX.Element {
     </>
   );
   return (
-    <Page title={<a href={linkTo("runs")}>Runs</a>} note={<span class="mono">/ {run}</span>} actions={actions}>
+    <Page title={<a href={linkTo("runs")}>Runs</a>} note={<span class="mono roomy">/ {run}</span>} actions={actions}>
       <Loaded query={query}>
         {(page) => (
           <>

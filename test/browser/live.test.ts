@@ -1,0 +1,47 @@
+import { expect, it } from "vitest";
+import { eventually, Machine, write } from "../support/qualm.ts";
+import { openConsole, textOf, up, useChromium } from "./console.ts";
+
+useChromium();
+
+it("starts a run, and after a server restart shows each event that it missed, once and in order", async () => {
+  const machine = new Machine();
+  const { page, server, visit } = await openConsole(machine);
+  await visit("runs");
+  await page.getByRole("button", { name: "Start a run" }).click();
+  await page.getByLabel("Plan, in YAML").fill("steps: [{ tool: fs.wrote, args: {} }]");
+  await page.getByRole("button", { name: "Start", exact: true }).click();
+  await textOf(page.getByRole("alert")).toContain("fs.wrote");
+  await page.getByLabel("Plan, in YAML").fill(JSON.stringify({ agent: "early", steps: [write("a", "a")] }));
+  await page.getByRole("button", { name: "Start", exact: true }).click();
+  await textOf(page.locator(".run-heading .badge")).toBe("completed");
+  await page.keyboard.type("gf");
+  await textOf(page.locator(".main-cell")).toBe("early");
+
+  await server.kill();
+  await page.locator(".connection.lost").waitFor();
+  await machine.run([write("b", "b")], "--agent", "meanwhile");
+  await up(machine, new URL(server.url).port);
+  await textOf(page.locator(".main-cell")).toBe("early\nmeanwhile");
+  await page.getByRole("button", { name: "Pause early" }).click();
+  await textOf(page.locator("tbody .badge")).toBe("paused\nidle");
+
+  const logged = (await machine.qualm("export")).lines.map(({ type }) => type).filter(Boolean);
+  const shown = async () => (await page.locator(".event-type").allInnerTexts()).reverse();
+  const isWork = (type) => /^(?:run|step|plan|fleet)\./.test(type);
+  await eventually(async () => (await shown()).filter(isWork).sort()).toEqual(logged.filter(isWork).sort());
+  const positions = await page
+    .locator("a.event")
+    .evaluateAll((links) => links.map(({ hash }) => Number(hash.split("=")[1])));
+  expect(positions).toEqual(positions.map((_, index) => positions[0] - index));
+}, 180_000);
+
+it("offers a viewer nothing to press", async () => {
+  const machine = new Machine();
+  await machine.run([write("a", "a")], "--review");
+  const { page, visit } = await openConsole(machine, { role: "viewer" });
+  await textOf(page.locator(".answer-bar")).toBe("Only an approver or an admin can answer.");
+  await visit("fleet");
+  await page.locator(".main-cell").waitFor();
+  expect(await page.getByRole("button", { name: /Pause|Stop/ }).count()).toBe(0);
+});
