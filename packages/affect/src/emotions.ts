@@ -5,8 +5,7 @@ import { faint, shareLeft } from "./decay.ts";
 import { type Shock, secondHandFear } from "./empathy.ts";
 import { addFairly } from "./fair-share.ts";
 import { type Feelings, feel, feelingsAt, isCalm, type Temper } from "./feelings.ts";
-import { type Scar, type StoredScar, scarsTouched, strengthOf, weakest } from "./scars.ts";
-import { covers } from "./similarity.ts";
+import { afterApproval, type Scar, type StoredScar, scarsTouched, strengthOf, weakest } from "./scars.ts";
 
 export interface EmotionsSnapshot {
   tempers: [string, Temper][];
@@ -47,9 +46,9 @@ export class Emotions {
     return settings.enabled && (this.#scars.length + this.#shocks.length > 0 || this.isTroubled(agent, now, settings));
   }
 
-  /** Whether a person's yes to these changes takes back an earlier no. */
+  /** Whether a person's yes to these changes takes back an earlier no, or narrows it. */
   wouldOverrule(marks: Mark[]): boolean {
-    return this.#scars.some((scar) => isOverruled(scar, marks));
+    return this.#scars.some((scar) => afterApproval(scar, marks) !== scar);
   }
 
   read(
@@ -77,7 +76,7 @@ export class Emotions {
     this.#tempers.set(agent, feel(this.#tempers.get(agent), felt, at, settings));
     this.#shocks = this.#shocks.filter((shock) => shareLeft(shock.at, at, settings.halfLife) >= faint);
     if (outcome === "succeeded") {
-      if (felt.approved) this.#drop((scar) => isOverruled(scar, marks));
+      if (felt.approved) this.#revise((scar) => afterApproval(scar, marks));
     } else if (marks.length > 0 && peak(stimulus) > 0) {
       this.#shocks = addFairly(this.#shocks, { agent, run, marks, stimulus, at }, mostShocks, (shock) => shock.at);
     }
@@ -93,7 +92,7 @@ export class Emotions {
   }
 
   forgive(id: string): void {
-    this.#drop((scar) => scar.id === id);
+    this.#revise((scar) => (scar.id === id ? undefined : scar));
   }
 
   reset(agent: string): void {
@@ -101,16 +100,11 @@ export class Emotions {
     this.#shocks = this.#shocks.filter((shock) => shock.agent !== agent);
   }
 
-  /** The fright that a scar gave the others goes with it. */
-  #drop(isGone: (scar: StoredScar) => boolean): void {
-    const runs = new Set(this.#scars.filter(isGone).map(({ run }) => run));
-    if (runs.size === 0) return;
-    this.#scars = this.#scars.filter((scar) => !isGone(scar));
+  /** The fright that a scar gave the others goes when the scar does. */
+  #revise(leftOf: (scar: StoredScar) => StoredScar | undefined): void {
+    const left = this.#scars.map(leftOf);
+    const runs = new Set(this.#scars.filter((_, index) => !left[index]).map(({ run }) => run));
+    this.#scars = left.filter((scar) => scar !== undefined);
     this.#shocks = this.#shocks.filter(({ run }) => !runs.has(run));
   }
-}
-
-/** Harm is never overruled this way: a harmful command usually exits 0. */
-function isOverruled(scar: StoredScar, approved: Mark[]): boolean {
-  return scar.cause === "rejected" && covers(approved, scar.marks);
 }

@@ -118,6 +118,23 @@ describe("a scar", () => {
     ]);
   });
 
+  it.each([
+    [file("modify", "app.ini"), file("create", "app.ini")],
+    [file("delete", "notes", "recursive"), file("delete", "notes/a.md")],
+  ])("of a rejection excuses a like change once it is approved, and still holds for its own", (rejected, alike) => {
+    const verdicts = (["harmed", "rejected"] as const).map((outcome) => {
+      const fleet = new Fleet();
+      fleet.end(fleet.attempt("ann", rejected), outcome);
+      const before = fleet.verdict("bob", alike);
+      fleet.end(fleet.attempt("bob", alike), "succeeded", { approved: true });
+      return [before, fleet.verdict("cat", alike), fleet.verdict("cat", rejected)];
+    });
+    expect(verdicts).toEqual([
+      ["ask", "ask", "ask"],
+      ["ask", "protect", "ask"],
+    ]);
+  });
+
   it("of a rejection leaves out the captured changes that came with it", () => {
     const fleet = new Fleet();
     fleet.end(fleet.attempt("ann", [file("modify", "log"), post("https://api.test/pay")]), "rejected");

@@ -12,10 +12,15 @@ import {
 import { type Experience, keyOfStep } from "./attempt.ts";
 import { shareLeft } from "./decay.ts";
 import { digest } from "./marks.ts";
-import { similarity } from "./similarity.ts";
+import { covers, similarity } from "./similarity.ts";
 
-/** `regret` is what the agent felt as the scar formed. */
-export type StoredScar = EventData<"scar.formed"> & { at: number; regret: number };
+export type StoredScar = EventData<"scar.formed"> & {
+  at: number;
+  /** What the agent felt as the scar formed. */
+  regret: number;
+  /** Changes that resemble a rejected one, and that a person has approved since. */
+  excused?: Mark[];
+};
 
 export type Scar = StoredScar & {
   /** 1 while fresh. */
@@ -25,11 +30,28 @@ export type Scar = StoredScar & {
 /** Weaker than this, a scar can't reach τ even at the cap of fear. */
 export const weakest = 0.2;
 const mostInReading = 3;
+const mostExcused = 32;
 
 /** Regret holds a scar at full strength for a while, and slows its fading. */
 export function strengthOf({ cause, at, regret }: StoredScar, now: number, { scars }: AffectSettings): number {
   const halfLife = cause === "harmed" ? scars.harmHalfLife : scars.rejectionHalfLife;
   return Math.min(1, (1 + regret / 2) * shareLeft(at, now, halfLife * (1 + regret)));
+}
+
+/** Those of the changes that the scar speaks against. */
+function objectedTo({ marks, excused = [] }: StoredScar, changes: readonly Mark[]): Mark[] {
+  return changes.filter((change) => similarity(marks, [change]) > 0 && !covers(excused, [change]));
+}
+
+/**
+ * What is left of a scar once a person has approved these changes. A yes to the rejected action takes the no back, and
+ * a yes to a like one excuses only that one. Harm stays whole: a harmful command usually exits 0.
+ */
+export function afterApproval(scar: StoredScar, approved: readonly Mark[]): StoredScar | undefined {
+  if (scar.cause !== "rejected") return scar;
+  if (covers(approved, scar.marks)) return undefined;
+  const excused = objectedTo(scar, approved);
+  return excused.length === 0 ? scar : { ...scar, excused: [...(scar.excused ?? []), ...excused].slice(-mostExcused) };
 }
 
 /** The scars that the changes resemble most. */
@@ -41,7 +63,7 @@ export function scarsTouched(
 ): AffectReading["scars"] {
   const touched: { scar: StoredScar; weight: number }[] = [];
   for (const scar of scars) {
-    const likeness = similarity(scar.marks, marks);
+    const likeness = similarity(scar.marks, scar.excused ? objectedTo(scar, marks) : marks);
     const weight = likeness > 0 ? likeness * strengthOf(scar, now, settings) : 0;
     if (weight >= weakest) touched.push({ scar, weight });
   }
