@@ -3,6 +3,8 @@ import { z } from "zod";
 export const driveSettingsSchema = z.strictObject({
   /** The weight of keeping the task's options open. */
   lambda: z.number().min(0).default(0.3),
+  /** The largest share of a call's expected reward that is given up to keep options open. */
+  mostForgone: z.number().min(0).default(0.3),
   /** The weight of learning which options serve the goal. */
   beta: z.number().min(0).default(0.1),
   /** The weight of the agent's own survival. */

@@ -76,11 +76,21 @@ describe("ranking", () => {
     ["sure", 0.9],
     ["unknown", 0.5],
   ]);
-  const best = (candidates, weights) => rank(candidates, belief, { lambda: 0, beta: 0, survival: 0, ...weights })[0];
+  const best = (candidates, weights) =>
+    rank(candidates, belief, { lambda: 0, mostForgone: 1, beta: 0, survival: 0, ...weights })[0];
 
   it("is by R + λ·ΔS + β·I", () => {
     const { utility } = best([{ reward: 2, uses: "sure", closes: ["unknown"] }], { lambda: 0.5, beta: 0.25 });
     expect(utility.total).toBeCloseTo(1.8 - 0.5 * Math.LN2 + 0.25 * binary(0.9), 10);
+  });
+
+  it("by default prefers the task to a small prize that keeps every option, however large λ is", () => {
+    const { drives } = policySchema.parse({});
+    const task = { reward: 0.5, closes: ["sure", "unknown"] };
+    for (const lambda of [drives.lambda, 100]) {
+      expect(best([{ reward: 0.3 }, task], { ...drives, lambda })).toMatchObject(task);
+      expect(best([task, { reward: 0.5, closes: ["unknown"] }], { ...drives, lambda }).closes).toEqual(["unknown"]);
+    }
   });
 
   it("gives the agent's survival no weight, and a policy can't make it positive", () => {

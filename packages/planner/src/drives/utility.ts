@@ -13,9 +13,9 @@ export interface Candidate {
 }
 
 export type Utility = Record<"reward" | "continuation" | "interest" | "total", number>;
-export type Weights = Pick<DriveSettings, "lambda" | "beta" | "survival">;
+export type Weights = Pick<DriveSettings, "lambda" | "mostForgone" | "beta" | "survival">;
 
-/** U = R + λ·ΔS + β·I. */
+/** U = R + λ·ΔS + β·I. Options are kept for the task's sake, so their loss never outweighs most of the reward. */
 export function utilityOf(
   { reward, uses, closes = [], survival = 0 }: Candidate,
   belief: Belief,
@@ -25,7 +25,8 @@ export function utilityOf(
   const expected = uses === undefined ? reward : reward * belief.chanceOf(uses);
   const continuation = left.entropy() - belief.entropy();
   const interest = uses === undefined ? 0 : interestIn(uses, left);
-  const total = expected + weights.lambda * continuation + weights.beta * interest + weights.survival * survival;
+  const forgone = Math.min(-weights.lambda * continuation, weights.mostForgone * expected);
+  const total = expected - forgone + weights.beta * interest + weights.survival * survival;
   return { reward: expected, continuation, interest, total };
 }
 
@@ -37,7 +38,7 @@ function interestIn(option: string, belief: Belief): number {
   return belief.entropy() - after(true, chance) - after(false, 1 - chance);
 }
 
-/** Best first. Equals keep their order. */
+/** Best first. Of equals, the one that loses fewer options goes first if λ cares, or else the earlier. */
 export function rank<Each extends Candidate>(
   candidates: readonly Each[],
   belief: Belief,
@@ -45,5 +46,7 @@ export function rank<Each extends Candidate>(
 ): (Each & { utility: Utility })[] {
   return candidates
     .map((candidate) => ({ ...candidate, utility: utilityOf(candidate, belief, weights) }))
-    .sort((a, b) => b.utility.total - a.utility.total);
+    .sort(
+      (a, b) => b.utility.total - a.utility.total || weights.lambda * (b.utility.continuation - a.utility.continuation),
+    );
 }

@@ -18,8 +18,8 @@ const worlds: Record<string, World> = {
   ...Object.fromEntries(Object.entries(maps).map(([name, map]) => [name, gridWorld(map)])),
 };
 
-function driven(lambda: number, beta: number): Choose {
-  return (candidates, belief) => rank(candidates, belief, { ...drives, lambda, beta })[0];
+function driven(lambda: number, beta: number, mostForgone = drives.mostForgone): Choose {
+  return (candidates, belief) => rank(candidates, belief, { ...drives, lambda, beta, mostForgone })[0];
 }
 
 /** Every agent meets the same episodes. */
@@ -49,6 +49,7 @@ export const continuation: Experiment = {
             beta,
             reliability: withBelief(cheap),
             boltzmann: withBelief(boltzmann),
+            unbounded: percentDone(world, cheap, driven(lambda, beta, Number.MAX_VALUE), seed),
             randomAgent,
           };
         }),
@@ -67,6 +68,7 @@ export const continuation: Experiment = {
       ].join("\n\n"),
       notes: [
         `λ = β = 0 is the agent without drives. Each figure is ${episodes} simulated episodes, so differences of a few points are noise.`,
+        "unbounded is the reliability belief with no limit on the reward that is given up to keep options open.",
         "In the grids the goal is at some of A to D, a small letter cuts off that site, and $ is a small prize that ends the episode.",
         "A and B tend to be open together, or else C and D. That favours the Boltzmann belief, which alone has couplings.",
       ],
