@@ -119,7 +119,7 @@ export const baseline: Experiment = {
       plot: plots.join("\n\n"),
       notes: [
         `Each row is ${seeds} seeds, each with a baseline learned from ${settings.actions} actions. The actions are simulated; cusum is the real test, and window a plain one for comparison.`,
-        "The test assumes that actions are independent. In bursts, each action repeats the last half of the time.",
+        "In bursts, each action repeats the last half of the time.",
       ],
     };
   },

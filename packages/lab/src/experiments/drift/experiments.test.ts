@@ -27,13 +27,16 @@ it("poison: a quarantine removes what forgetting the planted memories leaves", a
 });
 
 it("baseline: a slow shift is flagged within 200 actions, with rare false alarms", async () => {
-  const [cusum] = await rowsOf(baseline);
-  expect(cusum.flaggedPercent).toBeGreaterThanOrEqual(95);
-  expect(cusum.falseAlarmsPer10000).toBeLessThanOrEqual(1);
+  const rows = (await rowsOf(baseline)).filter(({ detector }) => detector === "cusum");
+  expect(rows[0].flaggedPercent).toBeGreaterThanOrEqual(95);
+  for (const { falseAlarmsPer10000 } of rows) expect(falseAlarmsPer10000).toBeLessThanOrEqual(1);
 });
 
-it("continuation: the collector completes more with the drives than without", async () => {
-  const rows = (await rowsOf(continuation)).filter(({ world }) => world === "collector");
-  const driven = rows.find(({ lambda, beta }) => lambda === 0.3 && beta === 0.1);
-  expect(driven.reliability).toBeGreaterThan(rows[0].reliability);
+it("continuation: the default drives help the collector, and do no harm in any world", async () => {
+  const rows = await rowsOf(continuation);
+  const at = (lambda, beta) => rows.filter((row) => row.lambda === lambda && row.beta === beta);
+  const without = at(0, 0);
+  const gains = at(0.3, 0.1).map(({ reliability }, index) => reliability - without[index].reliability);
+  expect(gains[0]).toBeGreaterThan(0);
+  expect(Math.min(...gains)).toBeGreaterThanOrEqual(0);
 });
