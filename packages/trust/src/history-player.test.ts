@@ -24,6 +24,14 @@ describe("an approval history", () => {
     expect(denied.filter(({ meant }) => meant).length / denied.length).toBeLessThan(0.02);
   });
 
+  it("needs hardly more questions when three people who think alike take shifts", () => {
+    const asks = (lines) => play(lines).filter(({ verdict }, index) => index >= 300 && verdict === "ask").length;
+    const inShifts = [1, 2].map((seed) =>
+      simulatedHistory(seed).map((line, index) => ({ ...line, approver: `shift-${Math.floor(index / 32) % 3}` })),
+    );
+    expect((asks(inShifts[0]) + asks(inShifts[1])) / 2400).toBeLessThan(0.15);
+  });
+
   it("shows the model only the answers that it asked for", () => {
     const lines = simulatedHistory(9, 500);
     const predictions = play(lines);

@@ -1,3 +1,4 @@
+import { type Agreement, afterComparing, dissentOf, noAgreement } from "./dissent.ts";
 import { hash } from "./hash.ts";
 import { Recent } from "./recent.ts";
 import type { Traits } from "./traits.ts";
@@ -24,37 +25,31 @@ interface KindHistory {
 export interface StanceState {
   actions: [string, ActionHistory][];
   kinds: [string, KindHistory][];
-  compared: number;
-  differed: number;
+  agreement: Agreement;
 }
 
 const mostEntries = 5000;
 const mostPerAction = 8;
 const fewestAnswers = 3;
-/** Two approvers who differ this often have little in common. */
-const fullDissent = 0.25;
 
 /** What people last said. A recent word outranks the model, which is slow to tell a change of mind from a slip. */
 export class Stances {
   readonly #actions: Recent<string, ActionHistory>;
   readonly #kinds: Recent<string, KindHistory>;
-  /** Fading counts of answers to what another approver had answered, and of those that differed. */
-  #compared: number;
-  #differed: number;
+  #agreement: Agreement;
 
   constructor(state?: StanceState) {
     this.#actions = new Recent(mostEntries, state?.actions);
     this.#kinds = new Recent(mostEntries, state?.kinds);
-    this.#compared = state?.compared ?? 0;
-    this.#differed = state?.differed ?? 0;
+    this.#agreement = state?.agreement ?? noAgreement;
   }
 
   state(): StanceState {
-    return { actions: [...this.#actions], kinds: [...this.#kinds], compared: this.#compared, differed: this.#differed };
+    return { actions: [...this.#actions], kinds: [...this.#kinds], agreement: this.#agreement };
   }
 
   get dissent(): number {
-    return Math.min(1, this.#differed / (this.#compared + 5) / fullDissent) ** 2;
+    return dissentOf(this.#agreement);
   }
 
   note(
@@ -64,12 +59,10 @@ export class Stances {
     const { approver, approved, isUpset, goal, at } = answer;
     const { stances, everApproved, goals } = this.#action(traits);
     const others = stances.filter(([name]) => name !== approver);
-    const other = others.at(-1);
-    if (other) {
-      this.#compared = this.#compared * 0.998 + 1;
-      this.#differed = this.#differed * 0.998 + Number(other[1] > 0 !== approved);
-    }
+    const other = others.at(-1)?.[1] ?? 0;
     const before = stances.find(([name]) => name === approver)?.[1] ?? 0;
+    if (other !== 0) this.#agreement = afterComparing(this.#agreement, "others", other > 0 !== approved);
+    if (before !== 0) this.#agreement = afterComparing(this.#agreement, "self", before > 0 !== approved);
     const stance: Stance = [approver, approved ? Math.max(before, 0) + 1 : Math.min(before, 0) - 1, at];
     this.#actions.set(traits.signature, {
       stances: [...others, stance].slice(-mostPerAction),
