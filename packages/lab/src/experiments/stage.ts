@@ -53,7 +53,11 @@ export async function onStage<Result>(
         return root;
       },
       async play(agent, folder, steps, id) {
-        const run = await startRun(runtime, { ...checkPlan({ agent, steps }, [...runtime.tools.values()]), folder, id });
+        const run = await startRun(runtime, {
+          ...checkPlan({ agent, steps }, [...runtime.tools.values()]),
+          folder,
+          id,
+        });
         await host.settle(run);
         return reportOf(runtime.log, run);
       },
