@@ -56,7 +56,7 @@ const ways = {
   pack: async (scratch) => checkDependency(scratch, await pack(scratch)),
   git: (scratch) => checkDependency(scratch, gitUrl),
   async global(scratch) {
-    await npm(scratch, "install", "--global", "--prefix", scratch, gitUrl);
+    await npm(scratch, "install", "--global", "--install-links", "--prefix", scratch, gitUrl);
     await checkInstalled(join(scratch, "lib/node_modules/qualm"), join(scratch, "bin/qualm"), scratch);
   },
 };
