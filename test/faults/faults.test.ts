@@ -8,24 +8,33 @@ const timeout = 600_000;
 beforeAll(() => buildSuite(folder));
 afterAll(() => rm(folder, { recursive: true, force: true }));
 
-it.each([
-  { setUp: "embedded", runs: 21, faults: 7 },
-  { setUp: "cluster", runs: 28, faults: 14 },
-])("the $setUp set-up keeps its promises through each kind of fault", { timeout }, async (options) => {
+async function expectPromisesKept(options) {
   const { violations, statuses, struck } = await runSuite(folder, { ...options, seed: 1 });
   expect(violations).toEqual([]);
   expect(Object.values(statuses).reduce((sum, count) => sum + count)).toBe(options.runs);
   expect(struck).toMatchObject({ "kill-in-request": 1, "kill-at-random": 1, "jump-clock": 1 });
+}
+
+// The cluster's pass mostly waits for Temporal's time-outs, so the rest go one by one beside it.
+describe.concurrent("in a cluster", () => {
+  it("the promises hold through each kind of fault", { timeout }, () =>
+    expectPromisesKept({ setUp: "cluster", runs: 28, faults: 14 }),
+  );
 });
 
-// The suite stops at its first violation, so the many runs are there only for a machine on which it comes late.
-describe("the suite fails without the safeguard", () => {
+describe.concurrent("embedded", () => {
+  const alone = { timeout, concurrent: false };
+  it("the promises hold through each kind of fault", alone, () =>
+    expectPromisesKept({ setUp: "embedded", runs: 21, faults: 7 }),
+  );
+
+  // The suite stops at its first violation, so the many runs are only for a machine on which that comes late.
   it.each([
     ["log-first", "kill-at-point", /^(unlogged|twice)/],
     ["locks", "freeze-before-acting", /^(twice|not done|not taken back)/],
     ["unknown-outcome", "kill-in-request", /^twice/],
     ["bound-approval", "jump-clock", /^unapproved/],
-  ])("%s", { timeout }, async (safeguard, fault, violation) => {
+  ])("the suite fails without the safeguard %s", alone, async (safeguard, fault, violation) => {
     const program = await buildWithout(safeguard, folder);
     const options = { setUp: "embedded", runs: 120, faults: 20, seed: 1, only: [fault], program };
     expect((await runSuite(folder, options)).violations).toContainEqual(expect.stringMatching(violation));

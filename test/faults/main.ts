@@ -20,6 +20,7 @@ const dice = new Dice(seed);
 const rig = new Rig();
 const struck: Record<string, number> = {};
 const missed: Record<string, number> = {};
+let isCutShort = false;
 const startedAt = performance.now();
 const seconds = (): number => Math.round((performance.now() - startedAt) / 1000);
 const hasFailed = (): boolean => rig.violations.length > 0;
@@ -30,7 +31,7 @@ async function loadUpTo(count: number): Promise<void> {
 }
 
 async function inflictAll(): Promise<void> {
-  for (let turn = 0; turn < faults && !hasFailed(); turn++) {
+  for (let turn = 0; turn < faults && !hasFailed() && !isCutShort; turn++) {
     await until("runs to end", () => rig.openJobs().length < mostOpenRuns || hasFailed());
     const kind = dice.deal(kinds, "fault", turn);
     if (options.isVerbose) console.error(`${seconds()} s, ${rig.openJobs().length} open: fault ${turn + 1}, ${kind}`);
@@ -42,7 +43,7 @@ async function inflictAll(): Promise<void> {
     });
     tally(hasStruck ? struck : missed, kind);
   }
-  if (!hasFailed()) await loadUpTo(runs);
+  if (!hasFailed() && !isCutShort) await loadUpTo(runs);
   await until("the last runs to end", () => rig.isIdle());
 }
 
@@ -51,6 +52,8 @@ async function attend(): Promise<never> {
 }
 
 const quit = (): Promise<never> => rig.close().finally(() => process.exit(1));
+// This signal ends a long pass early, with its audit and its report.
+process.on("SIGUSR2", () => (isCutShort = true));
 // The input ends when whoever started the suite does.
 process.once("SIGINT", quit).once("SIGTERM", quit).stdin.once("end", quit).resume();
 try {

@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from "node:util";
 import {
   coalesce,
   evolve,
@@ -13,7 +12,7 @@ import {
 } from "@qualm/core";
 import { ConflictError, type EventLog, emptyHead, type Head } from "@qualm/log";
 import { passFaultPoints } from "./fault-points.ts";
-import { outlast } from "./outage.ts";
+import { headIfLogged, outlast } from "./outage.ts";
 
 /** Another process has written what only a run's driver may write. This one must let go of the run. */
 export class FencedError extends Error {
@@ -182,23 +181,13 @@ export class Journal {
       });
     } catch (error) {
       if (!(error instanceof ConflictError) || attempt >= mostConflicts) throw error;
-      // An earlier try may have committed, and lost only its acknowledgement.
-      const head = tries > 1 && (await this.#patiently(() => this.#headIfLogged(events)));
+      const head =
+        tries > 1 && (await this.#patiently(() => headIfLogged(this.#log, runStream(this.id), this.#head, events)));
       if (!head) return this.#patiently(() => this.#readNews()).then(() => false);
       this.#head = head;
     }
     passFaultPoints("after", events);
     return true;
-  }
-
-  async #headIfLogged(events: TimedEvent[]): Promise<Head | undefined> {
-    let count = 0;
-    for await (const event of this.#log.read(runStream(this.id), this.#head.version)) {
-      const { type, at, data, version, hash } = this.#log.reveal(event);
-      if (!isDeepStrictEqual({ type, at, data }, JSON.parse(JSON.stringify(events[count])))) return undefined;
-      if (++count === events.length) return { version, hash };
-    }
-    return undefined;
   }
 
   // A person or a session's agent is waiting for an answer, and would rather hear of the failure.

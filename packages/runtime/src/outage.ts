@@ -1,4 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
+import type { TimedEvent } from "@qualm/core";
+import type { EventLog, Head } from "@qualm/log";
 
 const firstPauseMs = 20;
 const longestPauseMs = 1000;
@@ -29,4 +32,20 @@ export async function outlast<Result>(
     }
     await sleep(pauseMs);
   }
+}
+
+/** The head after `events`, if they are just what follows `head`: their append lost only its acknowledgement. */
+export async function headIfLogged(
+  log: EventLog,
+  stream: string,
+  head: Head,
+  events: readonly TimedEvent[],
+): Promise<Head | undefined> {
+  let count = 0;
+  for await (const event of log.read(stream, head.version)) {
+    const { type, at, data, version, hash } = log.reveal(event);
+    if (!isDeepStrictEqual({ type, at, data }, JSON.parse(JSON.stringify(events[count])))) return undefined;
+    if (++count === events.length) return { version, hash };
+  }
+  return undefined;
 }
