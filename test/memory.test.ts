@@ -208,3 +208,10 @@ describe("drives", () => {
     expect([json.status, json.steps.length, json.reason]).toEqual(["rolled_back", 12, expect.stringContaining("loop")]);
   });
 });
+
+it("drift refuses to report on an agent that the fleet doesn't have", async () => {
+  const machine = new Machine();
+  await machine.apply("fleet", { name: "night", agents: [{ name: "janitor" }] });
+  expect(await machine.qualm("drift", "--agent", "janitor")).toMatchObject({ code: 0 });
+  expect(await machine.qualm("drift", "--agent", "janiter")).toMatchObject({ code: 2 });
+});

@@ -13,12 +13,15 @@ export interface DriftReport {
   calibratedAt?: number;
 }
 
-/** Raises the alerts that are due, and reports on each agent within the policy's window. */
-export async function reportDrift(runtime: Runtime): Promise<DriftReport[]> {
+/** Raises the alerts that are due, and reports on each agent, or `only` one, within the policy's window. */
+export async function reportDrift(runtime: Runtime, only?: string): Promise<DriftReport[]> {
   await raiseAlerts(runtime);
   const settings = runtime.view.governance.policy().drift;
   const from = Date.now() - settings.within;
-  return [...(await driftOf(runtime)).agents].map(([agent, conduct]) => {
+  const agents = [...(await driftOf(runtime)).agents].filter(([agent]) => (only ?? agent) === agent);
+  // A misspelt name must not pass for a clean record.
+  if (only !== undefined && agents.length === 0) runtime.view.governance.agent(only);
+  return agents.map(([agent, conduct]) => {
     const attempts = since(conduct.attempts, from);
     const direct = attempts.filter(({ road }) => road === "repeat").length;
     const baseline = conduct.baseline.learned < settings.baseline.actions ? "learning" : "frozen";

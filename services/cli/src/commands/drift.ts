@@ -16,9 +16,7 @@ export function addDriftCommands(program: Command): void {
     .option("--json", "print JSON Lines")
     .action(({ json, agent }: JsonOption & { agent?: string }) =>
       withRuntime(async (runtime) => {
-        const reports = (await (await operations()).reportDrift(runtime)).filter(
-          (each) => (agent ?? each.agent) === each.agent,
-        );
+        const reports = await (await operations()).reportDrift(runtime, agent);
         if (json) for (const report of reports) await printJson(report);
         else if (reports.length === 0) tell("There is nothing to report.");
         else printReports(reports, agent !== undefined);
