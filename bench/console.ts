@@ -15,7 +15,7 @@ const patienceMs = 300_000;
 
 /** Each view's address, and what shows once it can be used. */
 const views = {
-  inbox: ["inbox", ".question .section:last-of-type .rows"],
+  inbox: ["inbox", ".question .rows .badge.good"],
   fleet: ["fleet", ".main-cell"],
   runs: ["runs", ".run-row"],
   run: ["runs/b00000a00", ".step"],

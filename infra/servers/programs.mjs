@@ -51,7 +51,9 @@ function locate(command, prefix) {
   const cached = findExecutable(command, usualFolders(prefix));
   if (!cached) return undefined;
   const unpackedLibraries = ["usr/lib", "lib"].flatMap((folder) => children(join(prefix, folder), /-linux-gnu/));
-  return { file: realpathSync(cached), env: { ...env, LD_LIBRARY_PATH: unpackedLibraries.join(delimiter) } };
+  // Chromium links to libpulse, which keeps a part of itself in a folder of its own.
+  const libraryPath = unpackedLibraries.flatMap((folder) => [folder, ...children(folder, /^pulseaudio$/)]);
+  return { file: realpathSync(cached), env: { ...env, LD_LIBRARY_PATH: libraryPath.join(delimiter) } };
 }
 
 /**

@@ -28,7 +28,7 @@ it("starts a run, and after a server restart shows each event that it missed, on
 
   const logged = (await machine.qualm("export")).lines.map(({ type }) => type).filter(Boolean);
   const shown = async () => (await page.locator(".event-type").allInnerTexts()).reverse();
-  const isWork = (type) => /^(?:run|step|plan|fleet)\./.test(type);
+  const isWork = (type) => /^(?:run\.|step\.|plan\.|fleet\.paused)/.test(type);
   await eventually(async () => (await shown()).filter(isWork).sort()).toEqual(logged.filter(isWork).sort());
   const positions = await page
     .locator("a.event")

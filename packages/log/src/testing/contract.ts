@@ -57,6 +57,17 @@ export function describeLog(newLocation) {
       expect((await collect(log.read("a"))).map(({ data }) => data.reason)).toEqual(["0", "x"]);
     });
 
+    it("counts events by type in stretches of positions", async () => {
+      const log = await logAt(await newLocation());
+      const paused = { type: "run.paused", data: {}, at: 1 };
+      await log.append("a", emptyHead, [failed("1"), failed("2"), failed("3"), paused, failed("5"), failed("6")]);
+      const counts = await log.store.histogram(["run.failed"], { after: 1, before: 6, width: 2 });
+      expect(counts.sort((a, b) => a.stretch - b.stretch)).toEqual([
+        { stretch: 0, type: "run.failed", count: 2 },
+        { stretch: 1, type: "run.failed", count: 1 },
+      ]);
+    });
+
     it("refuses an event that breaks its schema, and writes nothing", async () => {
       const log = await logAt(await newLocation());
       await expect(log.append("a", emptyHead, [failed("fine"), failed(7)])).rejects.toThrow("reason");

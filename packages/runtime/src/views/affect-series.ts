@@ -18,14 +18,18 @@ export function affectSeries(
     const since = times[index - 1] ?? time;
     const first = next;
     while ((tempers[next]?.at ?? Number.POSITIVE_INFINITY) <= time) next++;
-    const fresh = tempers.slice(first, next).filter(({ at }) => at > since);
-    const levels = [
-      feelingsAt(tempers[next - 1], time, settings),
-      ...fresh.map((temper) => feelingsAt(temper, temper.at, settings)),
-    ];
     const isKnown = next > 0 || !isCutShort;
+    // Most agents are calm most of the time, and only a new experience ends that.
+    const staysCalm = index > 0 && next === first && feelingNames.every((name) => !series[name].at(-1));
+    const fresh = tempers.slice(first, next).filter(({ at }) => at > since);
+    const levels = staysCalm
+      ? []
+      : [
+          feelingsAt(tempers[next - 1], time, settings),
+          ...fresh.map((temper) => feelingsAt(temper, temper.at, settings)),
+        ];
     for (const name of feelingNames) {
-      const highest = Math.max(...levels.map((level) => (name === "fear" ? peak(level.fear) : level[name])));
+      const highest = levels.reduce((top, level) => Math.max(top, name === "fear" ? peak(level.fear) : level[name]), 0);
       series[name].push(isKnown ? highest : null);
     }
   }

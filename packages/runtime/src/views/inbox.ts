@@ -66,7 +66,8 @@ function likenessOf({ id, kind, title, undo, verify, effects = [] }: InboxItem):
 export async function approvalContext(runtime: Runtime, id: string): Promise<ApprovalContext> {
   const run = runOfApproval(id);
   const { state } = await new RunWatch(runtime.log, run).catchUp();
-  const { step, kind, tool } = openApproval(run, state, id);
+  const approval = openApproval(run, state, id);
+  const { step, kind } = approval;
   const { check } = stepOf(state, step);
   const purpose = state.start.goal?.text ?? state.start.name;
   if (!check || kind === "plan") return { purpose, scars: [], similar: [], canPreview: false };
@@ -80,7 +81,7 @@ export async function approvalContext(runtime: Runtime, id: string): Promise<App
     // The point of a spot check is an answer that the model's opinion has not coloured.
     trust: trust?.spotCheck ? undefined : trust,
     similar: (await runtime.view.trust()).similar(question, mostSimilar),
-    canPreview: previewedTools.includes(tool) && state.start.host === runtime.settings.host,
+    canPreview: obstacleToPreview(runtime, state, approval) === undefined,
   };
 }
 
@@ -88,13 +89,25 @@ export async function approvalContext(runtime: Runtime, id: string): Promise<App
 export async function previewApproval(runtime: Runtime, id: string): Promise<Preview> {
   const { id: run, state } = await runtime.loadRun(runOfApproval(id));
   const action = openApproval(run, state, id);
-  if (state.start.host !== runtime.settings.host)
-    throw new InputError(`Its workspace is on ${state.start.host}, so it can't be tried out here.`);
+  const obstacle = obstacleToPreview(runtime, state, action);
+  if (obstacle) throw new InputError(`It can't be tried out, because ${obstacle}.`);
   try {
     return runtime.log.redacted(await previewAction(action, placeOf(runtime, state.start.workspace)), state.secrets);
   } catch (error) {
     throw new InputError(runtime.log.redacted(messageOf(error), state.secrets));
   }
+}
+
+function obstacleToPreview(
+  { settings }: Runtime,
+  { start }: RunState,
+  { tool, effects = [] }: ApprovalReport,
+): string | undefined {
+  if (!previewedTools.includes(tool)) return `${tool} has no trial`;
+  if (start.host !== settings.host) return `its workspace is on ${start.host}`;
+  // A trial is kept from such effects, and an empty diff would make the gravest calls look harmless.
+  const reachesFurther = effects.some(({ recovery }) => recovery === "impossible" || recovery === "compensation");
+  return reachesFurther ? "it does more than can be captured" : undefined;
 }
 
 function openApproval(run: string, state: RunState, id: string): ApprovalReport {

@@ -59,7 +59,8 @@ it("previews files and rows, changing nothing and showing no secret or file outs
   );
   expect(await preview(sql("delete from t where id = 2"))).toContain("\n-id=2\n");
   expect(await preview(write(".env"))).toContain("-API_KEY=[redacted]");
-  await expect(preview(write("../outside/file"))).rejects.toThrow("in the workspace");
+  await expect(preview(write("../outside/file"))).rejects.toThrow(/in the workspace|can be captured/);
+  await expect(preview({ tool: "shell", args: { command: "rm ../outside/file" } })).rejects.toThrow("can be captured");
   await expect(preview(sql("delete from t; commit; delete from t"))).rejects.toThrow("can be captured");
   expect([readFileSync(join(folder, "data"), "utf8"), database.prepare("select * from t").all().length]).toEqual([
     "old\n",

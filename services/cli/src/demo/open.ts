@@ -22,7 +22,7 @@ const fleet = {
     {
       name: "count-orders",
       agent: "reporter",
-      every: "20s",
+      every: "1m",
       steps: [
         {
           tool: "sql",

@@ -43,9 +43,9 @@ export function SignIn(): JSX.Element {
           Sign in
         </Button>
         <p class="soft">
-          The first <code>qualm up</code> gives you an admin's token. For another, run{" "}
-          <code>qualm token create NAME --role approver</code>.
+          The first <code>qualm up</code> gives you an admin's token. For another:
         </p>
+        <code>qualm token create NAME --role approver</code>
       </form>
     </main>
   );

@@ -21,7 +21,7 @@ export function Button({ children, onClick, look, icon: Icon, shortcut, label, d
   const type = onClick ? "button" : "submit";
   return (
     <button type={type} class={`button ${look ?? ""}`} aria-label={label} title={label} {...{ onClick, disabled }}>
-      {Icon && <Icon size={14} />}
+      {Icon && <Icon size={children ? 14 : 16} strokeWidth={1.75} />}
       {children}
       {shortcut && (
         <span class="key" aria-hidden="true">

@@ -107,7 +107,7 @@ function Changes({ item: { id, tool } }: { item: InboxItem }): JSX.Element {
       {isBusy && <Loading />}
       {error && <p class="soft">{error.message}</p>}
       {result?.diff && <Diff lines={linesOfDiff(result.diff)} />}
-      {result && <p class="soft">{`${result.diff ? "" : "The trial changed nothing. "}${result.caveat ?? ""}`}</p>}
+      {result && <p class="soft">{`${result.diff ? "" : "Nothing changed. "}${result.caveat ?? ""}`}</p>}
       {!isBusy && !result && !error && (
         <div class="line">
           <Button icon={FlaskConical} shortcut="P" onClick={preview}>

@@ -1,6 +1,5 @@
 import type { ReplayReport } from "@qualm/runtime";
 import type { Scene, Track } from "@qualm/runtime/views";
-import { History } from "lucide-preact";
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { withQuery } from "../../data/api.ts";
@@ -10,7 +9,7 @@ import { useRights } from "../../data/session.ts";
 import { Button } from "../../ui/controls.tsx";
 import { EventRow } from "../../ui/event-row.tsx";
 import { Card, Page } from "../../ui/layout.tsx";
-import { Empty, Loaded } from "../../ui/states.tsx";
+import { Loaded } from "../../ui/states.tsx";
 import { useTask } from "../../ui/task.ts";
 import { Scrubber } from "./scrubber.tsx";
 import { Standing } from "./standing.tsx";
@@ -28,15 +27,7 @@ export function IncidentView({ parameters: { run, at, from, to } }: Route): JSX.
   return (
     <Page title="Incident" note={run && `round run ${run}`} actions={<Button onClick={latest}>Latest events</Button>}>
       <Loaded query={query}>
-        {(track) =>
-          track.end === 0 ? (
-            <Empty icon={History} title="The log is empty">
-              <p>Once agents have acted, you can go back to any moment here.</p>
-            </Empty>
-          ) : (
-            <Replay track={track} start={at === undefined ? track.focus : Number(at)} />
-          )
-        }
+        {(track) => <Replay track={track} start={at === undefined ? track.focus : Number(at)} />}
       </Loaded>
     </Page>
   );
