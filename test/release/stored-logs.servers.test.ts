@@ -40,7 +40,7 @@ it.each(readdirSync(folder).flatMap((version) => Object.keys(loaders).map((datab
   "a log that %s wrote in %s verifies, replays, resumes and is undone",
   (version, database) =>
     withFixtureRoot(async () => {
-      const { machine, finished, waiting, approval, harmful } = await open(version, database);
+      const { machine, finished, waiting, approval, harmful, owner } = await open(version, database);
       const [verified, scars, fleet, answers, ...replays] = await Promise.all([
         machine.json("verify"),
         machine.json("scars"),
@@ -55,7 +55,10 @@ it.each(readdirSync(folder).flatMap((version) => Object.keys(loaders).map((datab
       expect(await machine.json("resume")).toMatchObject({ code: 3, json: { run: waiting, approval } });
       expect((await machine.json("approve", approval)).json.status).toBe("completed");
       expect(machine.read("database.conf")).toBe(secretLine);
-      expect((await machine.json("undo", finished)).json.refused).toEqual([]);
+      // Only root can give a file back to another user, and undo says so when it can't.
+      const mayOwn = process.getuid() === 0 || owner === `${process.getuid()}:${process.getgid()}`;
+      const { refused } = (await machine.json("undo", finished)).json;
+      expect(refused).toMatchObject(mayOwn ? [] : [{ reason: expect.stringContaining("owner") }]);
       expect(machine.read("notes.txt")).toBe(notes);
       expect((await machine.json("verify")).json.faults).toEqual([]);
     }),

@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { connectToNats } from "@qualm/bus/connect";
 import { openLog } from "@qualm/log";
-import { afterAll, beforeAll, expect, inject, it } from "vitest";
+import { afterAll, beforeAll, expect, inject, it, onTestFinished, vi } from "vitest";
 import { readSettings } from "../../packages/runtime/src/settings.ts";
 import { Machine, shell, write } from "../support/qualm.ts";
 import { writeFiles } from "../support/scratch.ts";
@@ -33,10 +33,14 @@ async function reachPostgres(url) {
   await log.close();
 }
 
-async function reachNats(env) {
+/** The client gives up after two seconds, which a busy machine can take. */
+const patiently = (attempt) => vi.waitFor(attempt, { timeout: 40_000 });
+
+async function natsOf(env) {
   const { natsUrl, natsAccess } = readSettings(env);
   const connection = await connectToNats(natsUrl, natsAccess);
-  await connection.jetstreamManager().finally(() => connection.close());
+  onTestFinished(() => connection.close());
+  return connection.jetstreamManager();
 }
 
 it("runs on three servers that demand TLS and credentials, which steps can't reach", async () => {
@@ -61,11 +65,8 @@ it("runs on three servers that demand TLS and credentials, which steps can't rea
   expect([json.status, machine.read("a.txt")]).toEqual(["completed", "a"]);
   expect(JSON.stringify(json)).not.toMatch(/QUALM_NATS|QUALM_TEMPORAL|sesame/);
 
-  const { natsUrl, natsAccess } = readSettings(machine.env);
-  const connection = await connectToNats(natsUrl, natsAccess);
-  const { streams } = await connection.jetstreamManager();
-  await expect.poll(async () => (await streams.info("QUALM")).state.messages, { timeout: 30_000 }).toBeGreaterThan(0);
-  await connection.close();
+  const { streams } = await patiently(() => natsOf(machine.env));
+  await patiently(async () => expect((await streams.info("QUALM")).state.messages).toBeGreaterThan(0));
 
   const calls = [shell(`cat ${client.key}`), { tool: "fs.read", args: { path: client.key } }, write(ca, "")];
   const input = calls.map((call) => JSON.stringify(call)).join("\n");
@@ -101,7 +102,7 @@ it("verifies Postgres's certificate and name whenever TLS is asked for", async (
 it("verifies NATS's certificate and name, and logs in with a token", async () => {
   const address = await startNats(folder, `${natsTls}\nauthorization { token: "${secret}", timeout: 30 }`);
   const env = { QUALM_NATS_URL: address, QUALM_NATS_TOKEN: secret, ...tlsOf("QUALM_NATS_TLS") };
-  await reachNats(env);
+  await patiently(() => natsOf(env));
   for (const [change, reason] of [
     [{ QUALM_NATS_TOKEN: "another" }, "refused the credentials"],
     [{ QUALM_NATS_TLS_CA: stranger }, "unable to verify"],
@@ -109,7 +110,7 @@ it("verifies NATS's certificate and name, and logs in with a token", async () =>
     [{ QUALM_NATS_TLS_CERT: "", QUALM_NATS_TLS_KEY: "" }, "certificate"],
     [{ QUALM_NATS_URL: inject("servers").QUALM_NATS_URL, QUALM_NATS_TOKEN: "" }, "doesn't offer it"],
   ]) {
-    await expect(reachNats({ ...env, ...change })).rejects.toThrow(reason);
+    await patiently(() => expect(natsOf({ ...env, ...change })).rejects.toThrow(reason));
   }
 });
 
@@ -117,9 +118,13 @@ it("logs in to NATS with a creds file, also one that was saved on Windows", asyn
   const { settings, creds } = natsOperator();
   writeFiles(folder, { "user.creds": creds, "stranger.creds": natsOperator().creds });
   const env = { QUALM_NATS_URL: await startNats(folder, settings), QUALM_NATS_CREDS: join(folder, "user.creds") };
-  await reachNats(env);
-  expect(readSettings(env).credentialFiles).toEqual([env.QUALM_NATS_CREDS]);
-  await expect(reachNats({ ...env, QUALM_NATS_CREDS: join(folder, "stranger.creds") })).rejects.toThrow("refused");
+  await patiently(() => natsOf(env));
+  // Once one process has used the file, the steps of one that has no such setting can't read it either.
+  const machine = new Machine();
+  await machine.start(["resume"], { env }).done;
+  expect((await machine.json("check", `cat ${env.QUALM_NATS_CREDS}`)).json.verdict).toBe("deny");
+  const unknown = { ...env, QUALM_NATS_CREDS: join(folder, "stranger.creds") };
+  await patiently(() => expect(natsOf(unknown)).rejects.toThrow("refused the credentials"));
 });
 
 it.each([

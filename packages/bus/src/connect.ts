@@ -12,6 +12,8 @@ export interface NatsAccess {
 const explanations: Record<string, string> = {
   [ErrorCode.AuthorizationViolation]: "the server refused the credentials",
   [ErrorCode.ServerOptionNotAvailable]: "TLS is asked for, and the server doesn't offer it",
+  // With TLS 1.3 the refusal comes after the handshake, and the client misses it.
+  [ErrorCode.Timeout]: "no answer in time, which is also how a server refuses a missing or wrong client certificate",
 };
 
 /** Connects, and from then on reconnects for ever. */

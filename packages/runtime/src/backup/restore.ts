@@ -103,6 +103,8 @@ async function prepare(
   try {
     const { events, faults } = await verifyLog(log);
     if (faults[0]) throw new Error(`The backup's log is not whole: ${faults[0]}.`);
+    // Some snapshots are sealed, and all can be made again.
+    if (!key) await log.snapshots.clear();
     const held = await runsUnderWay(log);
     if (held.length > 0) {
       const pause = { type: "fleet.paused", data: { by }, at: Date.now() } as const;
