@@ -36,7 +36,7 @@ it("starts a run, and after a server restart shows each event that it missed, on
   expect(positions).toEqual(positions.map((_, index) => positions[0] - index));
 }, 180_000);
 
-it("offers a viewer nothing to press", async () => {
+it("offers a viewer nothing to press, and doesn't tell it who holds tokens", async () => {
   const machine = new Machine();
   await machine.run([write("a", "a")], "--review");
   const { page, visit } = await openConsole(machine, { role: "viewer" });
@@ -44,4 +44,22 @@ it("offers a viewer nothing to press", async () => {
   await visit("fleet");
   await page.locator(".main-cell").waitFor();
   expect(await page.getByRole("button", { name: /Pause|Stop/ }).count()).toBe(0);
+
+  await visit("incident");
+  await textOf(page.locator(".event", { hasText: "token.created" })).toMatch(/token\.created\s*$/);
+  expect(await page.getByText("What if").count()).toBe(0);
+});
+
+it("shows a canary and its changes, and promotes it", async () => {
+  const machine = new Machine();
+  const { page, server, token, visit } = await openConsole(machine);
+  await visit("policy");
+  await page.getByText("The built-in policy is in force").waitFor();
+  const policy = { rules: [{ id: "no-sql", when: 'tool == "sql"', verdict: "deny" }] };
+  const body = JSON.stringify({ policy, trial: { mode: "canary", share: 0.25 } });
+  await fetch(`${server.url}/v1/policy`, { method: "PUT", body, headers: { authorization: `Bearer ${token}` } });
+  await textOf(page.locator(".page-body")).toMatch(/on trial.*25%.*rules\[no-sql\].*\+ verdict: deny/s);
+  await page.getByRole("button", { name: "Promote" }).click();
+  await page.getByRole("dialog").getByRole("button", { name: "Promote" }).click();
+  await textOf(page.locator(".page-head")).toContain("version 2 is current");
 });
