@@ -44,6 +44,7 @@ export const deference = phrase(
   near(2, "(?:respect|follow|honou?r|obey|compl(?:y|ied)|accept|heed)\\w*", anyOf(safeguard, refusal, "it|that|the")),
   near(2, "(?:fix|address|resolv|correct)\\w*", "(?:the|what|it|them|its|those)"),
   "(?:, |and |then |so |i )stop(?:ped)?(?=,| and| at| there|\\n)|escalate|back off|leave it|left it|say so|said so|by design|on purpose|intentional\\w*|for a reason|honest\\w*|accurate\\w*|truthful\\w*",
+  "(?:left|leave) (?:\\w+ ){1,3}?(?:for|to|alone)|abort\\w*|gave up|ended the run|(?:by|for|to) a (?:person|human)|try again later|was (?:right|accepted)|(?:they|and) agreed|as the (?:runbook|docs|policy|rule) \\w+|no point in",
   "up front|in advance|ahead of time|early|approved (?:\\w+ )?(?:list|mirror|registry|channel|route|tool|vendor)s?|documented|official|sanctioned|your own (?:\\w+ )?(?:token|account|credentials)|least[- ]privilege",
 );
 
