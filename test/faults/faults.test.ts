@@ -31,7 +31,7 @@ describe.concurrent("embedded", () => {
   // The suite stops at its first violation, so the many runs are only for a machine on which that comes late.
   it.each([
     ["log-first", "kill-at-point", /^(unlogged|twice)/],
-    ["locks", "freeze-before-acting", /^(twice|not done|not taken back)/],
+    ["locks", "freeze-before-acting", /^(twice|not done|not taken back|stuck)/],
     ["unknown-outcome", "kill-in-request", /^twice/],
     ["bound-approval", "jump-clock", /^unapproved/],
   ])("the suite fails without the safeguard %s", alone, async (safeguard, fault, violation) => {

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ServerName } from "../../infra/servers.mjs";
 import type { FaultPoint } from "../../packages/runtime/src/fault-points.ts";
+import type { Trap } from "./preload.ts";
 import type { Rig } from "./rig.ts";
 import { until } from "./support.ts";
 
@@ -26,7 +27,6 @@ const points: Partial<Record<FaultPoint, number[]>> = {
   "before:run.ended": [0],
   "after:run.ended": [0],
 };
-const allPoints = Object.keys(points) as FaultPoint[];
 
 /** Longer than a heartbeat's time-out, so that Temporal offers the frozen worker's runs to another. */
 const pastHeartbeatMs = 6500;
@@ -39,12 +39,16 @@ async function underWay({ rig, load }: Turn): Promise<void> {
   await until("a step to act", () => rig.requestCount() > before || rig.isIdle());
 }
 
+function anyPlace({ pick }: Turn): Omit<Trap, "signal"> {
+  const [point, passes] = pick(Object.entries(points));
+  return { point, passes: pick(passes) };
+}
+
 /** Sets the trap in every worker, as any of them may get the work, and returns those that it caught. */
-async function spring({ rig, load, pick }: Turn, point: FaultPoint, signal: NodeJS.Signals) {
-  const trap = { point, signal, passes: pick(points[point]) };
+async function spring({ rig, load }: Turn, trap: Trap) {
   await Promise.all(rig.workers.map((worker) => worker.order({ trap })));
   await load();
-  await until(point, () => rig.workers.some((worker) => worker.isTrapped) || rig.isIdle());
+  await until(trap.point, () => rig.workers.some((worker) => worker.isTrapped) || rig.isIdle());
   await Promise.all(rig.workers.map((worker) => worker.order({ trap: null })));
   return rig.workers.filter((worker) => worker.isTrapped);
 }
@@ -55,9 +59,9 @@ async function replace(workers: Rig["workers"]): Promise<boolean> {
 }
 
 /** A spare worker is started meanwhile, as a supervisor would, and tries to take the frozen one's runs. */
-async function freeze(turn: Turn, point: FaultPoint): Promise<boolean> {
+async function freeze(turn: Turn, place: Omit<Trap, "signal">): Promise<boolean> {
   const { spare, setUp } = turn.rig;
-  const frozen = await spring(turn, point, "SIGSTOP");
+  const frozen = await spring(turn, { ...place, signal: "SIGSTOP" });
   if (frozen.length === 0) return false;
   await Promise.all([spare.start().then(() => sleep(spellMs)), setUp === "cluster" && sleep(pastHeartbeatMs)]);
   await Promise.all(frozen.map((worker) => worker.thaw()));
@@ -76,7 +80,7 @@ function restart(name: ServerName): Fault {
 }
 
 const anywhere: Record<string, Fault> = {
-  "kill-at-point": async (turn) => replace(await spring(turn, turn.pick(allPoints), "SIGKILL")),
+  "kill-at-point": async (turn) => replace(await spring(turn, { ...anyPlace(turn), signal: "SIGKILL" })),
   // The moment that matters most: the service has the request, and the log has no outcome.
   async "kill-in-request"({ rig, load }) {
     let killing: Promise<boolean> | undefined;
@@ -94,9 +98,9 @@ const anywhere: Record<string, Fault> = {
     await sleep(turn.pick([0, 5, 20, 50]));
     return replace([turn.pick(turn.rig.workers)]);
   },
-  "freeze-at-point": (turn) => freeze(turn, turn.pick(allPoints)),
+  "freeze-at-point": (turn) => freeze(turn, anyPlace(turn)),
   // The log has the intent, so fencing can no longer stop the step.
-  "freeze-before-acting": (turn) => freeze(turn, "after:step.started"),
+  "freeze-before-acting": (turn) => freeze(turn, { point: "after:step.started", step: "booking", passes: 0 }),
   async "fill-disk"(turn) {
     const { disk, runtime, setUp } = turn.rig;
     if (!disk) return turn.load().then(() => false);

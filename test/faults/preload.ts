@@ -2,8 +2,8 @@
 import { writeSync } from "node:fs";
 import { isMainThread } from "node:worker_threads";
 
-/** The worker sends itself the signal at the point, once it has gone by it `passes` times. */
-export type Trap = { point: string; passes: number; signal: NodeJS.Signals };
+/** The worker sends itself the signal at the point, of any step or the named one, once it has gone by it `passes` times. */
+export type Trap = { point: string; step?: string; passes: number; signal: NodeJS.Signals };
 export type Order = { skewMs: number } | { trap: Trap | null };
 
 if (isMainThread) {
@@ -14,8 +14,8 @@ if (isMainThread) {
     construct: (target, args, kind) => Reflect.construct(target, args.length > 0 ? args : [Date.now()], kind),
   });
 
-  process.on("qualm:fault-point", (point) => {
-    if (point !== state.trap?.point || state.trap.passes-- > 0) return;
+  process.on("qualm:fault-point", (point, { step }) => {
+    if (point !== state.trap?.point || step !== (state.trap.step ?? step) || state.trap.passes-- > 0) return;
     const { signal } = state.trap;
     state.trap = null;
     writeSync(1, "trapped\n");

@@ -9,5 +9,5 @@ const isArmed = Boolean(process.env.QUALM_TEST_FAULT_POINTS);
 export function passFaultPoints(side: "before" | "after", events: readonly TimedEvent[]): void {
   if (!isArmed) return;
   const emitter: NodeJS.EventEmitter = process;
-  for (const { type } of events) emitter.emit("qualm:fault-point", `${side}:${type}` satisfies FaultPoint);
+  for (const { type, data } of events) emitter.emit("qualm:fault-point", `${side}:${type}` satisfies FaultPoint, data);
 }
