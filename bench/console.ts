@@ -67,10 +67,13 @@ async function timeViews(env: Environment, start: "no snapshots" | "restarted"):
     })()`);
   let loads = 0;
   for (const [name, [address, selector]] of Object.entries(views)) {
+    const cpuBefore = process.cpuUsage();
     const samples = await timeEach(start === "restarted" ? rounds : 1, async () => {
       await page.goto(`${server.url}/?load=${loads++}#/${address}`, { waitUntil: "commit" });
       await shown(selector);
     });
+    const { user, system } = process.cpuUsage(cpuBefore);
+    note(`${name}, server's CPU time a load, ${start}`, (user + system) / 1000 / samples.length);
     note(`${name}, first page load, ${start}`, percentile(samples.slice(0, 1), 1));
     if (start === "restarted") note(`${name}, median page load`, percentile(samples, 0.5));
   }

@@ -36,10 +36,11 @@ it("starts a run, and after a server restart shows each event that it missed, on
   expect(positions).toEqual(positions.map((_, index) => positions[0] - index));
 }, 180_000);
 
-it("offers a viewer nothing to press, and doesn't tell it who holds tokens", async () => {
+it("shows a viewer a whole plan under review, but no controls and no holders of tokens", async () => {
   const machine = new Machine();
-  await machine.run([write("a", "a")], "--review");
+  await machine.run([write("first", ""), write("second", "")], "--review");
   const { page, visit } = await openConsole(machine, { role: "viewer" });
+  await textOf(page.locator(".call")).toMatch(/first.*second/s);
   await textOf(page.locator(".answer-bar")).toBe("Only an approver or an admin can answer.");
   await visit("fleet");
   await page.locator(".main-cell").waitFor();

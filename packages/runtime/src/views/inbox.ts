@@ -8,6 +8,7 @@ import {
   stepOf,
   type TrustReading,
 } from "@qualm/core";
+import type { EventLog } from "@qualm/log";
 import { type Preview, previewAction, previewedTools } from "@qualm/tools";
 import type { SimilarAnswer } from "@qualm/trust";
 import { actorOf } from "../gate/actor.ts";
@@ -44,8 +45,9 @@ const mostSimilar = 5;
 export async function inboxOf({ log }: Runtime): Promise<Inbox> {
   const items: InboxItem[] = [];
   for await (const approval of listApprovals(log)) {
-    const title = approval.kind === "plan" ? "Review a plan" : describeAction(approval);
-    if (items.push({ ...approval, title }) > mostItems) break;
+    const item =
+      approval.kind === "plan" ? await planItem(log, approval) : { ...approval, title: describeAction(approval) };
+    if (items.push(item) > mostItems) break;
   }
   const groups = new Map<string, InboxItem[]>();
   for (const item of items.slice(0, mostItems).sort((a, b) => a.requestedAt.localeCompare(b.requestedAt))) {
@@ -53,6 +55,16 @@ export async function inboxOf({ log }: Runtime): Promise<Inbox> {
     groups.set(likeness, [...(groups.get(likeness) ?? []), item]);
   }
   return { groups: [...groups.values()], isCutShort: items.length > mostItems };
+}
+
+/** Whoever reviews a plan must see all of its steps, not only those that would ask. */
+async function planItem(log: EventLog, approval: ApprovalReport): Promise<InboxItem> {
+  const { state } = await new RunWatch(log, approval.run).catchUp();
+  const asks = new Map(approval.later.map((ask) => [ask.step, ask]));
+  const later = state.steps.map(
+    ({ spec: { id, tool, args, undo, verify } }) => asks.get(id) ?? { step: id, tool, args, undo, verify },
+  );
+  return { ...approval, later, title: `Review ${state.start.name ?? "a plan"}` };
 }
 
 /** Requests are alike if they differ only in their numbers, and put the same kinds of thing at the same risk. */

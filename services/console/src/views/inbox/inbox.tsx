@@ -91,7 +91,7 @@ function Questions({ groups, id, reload }: { groups: InboxItem[][]; id?: string;
 }
 
 function Request({ item, isSelected }: { item: InboxItem; isSelected: boolean }): JSX.Element {
-  const [gravest] = stakesOf([item, ...item.later].flatMap(({ effects = [] }) => effects));
+  const [gravest] = stakesOf(item.kind === "plan" ? item.later.flatMap(({ effects = [] }) => effects) : item.effects);
   return (
     <a class="request" href={linkTo("inbox", item.id)} aria-current={isSelected}>
       <span class="line">
