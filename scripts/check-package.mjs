@@ -42,7 +42,10 @@ async function checkDependency(scratch, specifier) {
   await checkSdk(project, scratch);
 }
 
-const pack = async (scratch) => join(scratch, await npm(clone, "pack", "--pack-destination", scratch));
+async function pack(scratch) {
+  const lines = (await npm(clone, "pack", "--pack-destination", scratch)).split("\n");
+  return join(scratch, lines.at(-1));
+}
 
 const ways = {
   start: () => npm(clone, "start"),
