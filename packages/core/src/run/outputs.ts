@@ -16,7 +16,8 @@ export function keptOutput(state: RunState, step: StepState, output: Json): Json
 
 export function rememberSecrets(state: RunState, output: Json, isFromSecretFile: boolean): void {
   state.hasReadSecrets ||= isFromSecretFile;
-  mapStrings(output, (text, path) => {
+  mapStrings(output, (written, path) => {
+    const text = path.at(-1) === "base64" ? Buffer.from(written, "base64").toString() : written;
     const found = findSecrets(text).map(({ start, end }) => text.slice(start, end));
     if (isSecretName(`${path.at(-1)}`)) found.push(text);
     // In a credentials file, any long word that mixes letters and digits may be a key, whatever it is called.
@@ -28,6 +29,6 @@ export function rememberSecrets(state: RunState, output: Json, isFromSecretFile:
       state.hasReadSecrets = true;
       if (state.secrets.push(secret) > mostSecretsKept) state.secrets.shift();
     }
-    return text;
+    return written;
   });
 }
