@@ -23,7 +23,8 @@ import { type Figure, percentile, timeEach } from "../packages/lab/src/bench/fig
 
 const agentCount = 1000;
 const workerCount = 3;
-const samples = [2000, 4000, 6000, 8000, 10_000];
+const mostWaiting = Number(process.env.QUALM_BENCH_WAITING ?? 10_000);
+const samples = [1, 2, 3, 4, 5].map((fifths) => Math.round((mostWaiting * fifths) / 5));
 const mostInFlight = 64;
 const answerCount = 50;
 const idleSeconds = 5;
@@ -130,7 +131,7 @@ async function workUnderLoad({ runtime, host, workers, runs }: Fleet, note: Note
   note(`listing ${listed} approvals`, listMs, "ms");
 
   const answers = await timeEach(answerCount, async (index) => {
-    const run = await answerApproval(runtime, `${runs[(index * runs.length) / answerCount]}`, {
+    const run = await answerApproval(runtime, `${runs[Math.floor((index * runs.length) / answerCount)]}`, {
       approved: true,
       by: "operator",
     });
