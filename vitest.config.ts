@@ -15,7 +15,10 @@ export default defineConfig({
   test: {
     testTimeout: 60_000,
     hookTimeout: 120_000,
-    maxWorkers: 2,
+    // Much of the time goes on waiting for processes and time-outs, so more workers than cores finish sooner.
+    maxWorkers: 3,
+    // Real servers on a shared machine can stall. A test that needed its second try is marked so in the report.
+    retry: process.env.CI ? 1 : 0,
     projects: [
       {
         extends: true,

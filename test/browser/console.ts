@@ -18,7 +18,7 @@ export function useChromium() {
 
 /** A page that fails its test if it throws, breaks its content security policy, or asks another origin for anything. */
 export async function newPage(url, options = {}) {
-  const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, ...options });
+  const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, reducedMotion: "reduce", ...options });
   const faults = [];
   page.on("pageerror", (error) => faults.push(error.message));
   page.on(

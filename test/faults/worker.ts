@@ -21,6 +21,8 @@ export class Worker {
   #child: ChildProcess;
   #exited: Promise<unknown>;
   #isDoomed = false;
+  /** A frozen worker obeys late, and that must not pass for obeying the next order. */
+  #unobeyed = 0;
 
   constructor(options: WorkerOptions) {
     this.#options = options;
@@ -34,6 +36,8 @@ export class Worker {
       execArgv: ["--import", join(library, "preload.js")],
       silent: true,
     });
+    this.#unobeyed = 0;
+    this.#child.on("message", () => this.#unobeyed--);
     let lastLine = "";
     let isReady = false;
     this.#child.stdout.on("data", () => (this.isTrapped = true));
@@ -51,9 +55,8 @@ export class Worker {
   async order(order: Order): Promise<void> {
     if (!this.#child.connected) return;
     this.#child.send(order, () => {});
-    let isObeyed = false;
-    this.#child.once("message", () => (isObeyed = true));
-    await until("a worker to obey", () => isObeyed || this.isTrapped || !this.#child.connected);
+    this.#unobeyed++;
+    await until("a worker to obey", () => this.#unobeyed === 0 || this.isTrapped || !this.#child.connected);
   }
 
   /** A trapped worker says so just before it stops itself, so one signal could come too early. */
