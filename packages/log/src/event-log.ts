@@ -22,6 +22,7 @@ export class EventLog {
   readonly #commits: SharedCommits;
   readonly #vault: Vault | undefined;
   readonly #knownSecrets: readonly string[];
+  readonly #quietStretches = new Map<string, { after: number; through: number }>();
 
   constructor(database: Database, vault: Vault | undefined, knownSecrets: readonly string[]) {
     this.#queries = database.queries;
@@ -118,8 +119,20 @@ export class EventLog {
   }
 
   /** The events of some types after a position, in commit order. No event can later appear before one of them. */
-  after(position: number, types: readonly EventType[]): AsyncGenerator<LoggedEvent> {
-    return this.events({ types, after: position });
+  async *after(position: number, types: readonly EventType[]): AsyncGenerator<LoggedEvent> {
+    // A cursor rests on the last event of its types. Without a note of the quiet stretch that follows, each poll would
+    // search all of that again.
+    const key = types.join();
+    const quiet = this.#quietStretches.get(key);
+    const start = quiet && quiet.after <= position ? Math.max(position, quiet.through) : position;
+    const through = await this.lastPosition();
+    if (through <= start) return;
+    let last = quiet && start === quiet.through ? quiet.after : position;
+    for await (const page of this.pages({ types, after: start, before: through + 1 })) {
+      yield* page;
+      last = page.at(-1)?.position ?? last;
+    }
+    this.#quietStretches.set(key, { after: last, through });
   }
 
   /** The events of one type, newest first. */

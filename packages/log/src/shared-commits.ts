@@ -9,6 +9,8 @@ export class ConflictError extends Error {
 /** Keeps a statement well below both databases' limits on parameters. */
 export const mostRowsInCommit = 2000;
 
+/** Each size of insert stays prepared on each connection, and the memory for that grows with the square of this. */
+const mostRowsPrepared = 128;
 const mostInsertsKept = 200;
 const blankRow: EventRow = { stream: "", version: 0, type: "", schema: 0, at: 0, body: "", sealed: null, hash: "" };
 const columns = Object.keys(blankRow) as (keyof EventRow)[];
@@ -76,7 +78,10 @@ export class SharedCommits {
   async #commit(batch: Append[]): Promise<void> {
     const rows = batch.flatMap((append) => append.rows);
     try {
-      await this.#database.queries.executeQuery(this.#insertOf(rows));
+      const { queries, runPrepared } = this.#database;
+      const insert = this.#insertOf(rows);
+      const isPrepared = runPrepared && rows.length <= mostRowsPrepared;
+      await (isPrepared ? runPrepared(`append ${rows.length}`, insert) : queries.executeQuery(insert));
       for (const append of batch) append.resolve();
     } catch (error) {
       if (!this.#database.isUniqueViolation(error)) {

@@ -14,8 +14,8 @@ export interface LoopHost extends Activities {
  * The run loop. It is deterministic and imports no code, so Temporal runs it as a workflow and the embedded host calls
  * it directly. Returns the move at which it stopped.
  */
-export async function runLoop(host: LoopHost): Promise<Move> {
-  let move: Move = { do: "check" };
+export async function runLoop(host: LoopHost, first: keyof Activities = "check"): Promise<Move> {
+  let move: Move = { do: first };
   while (move.do !== "done" && host.mayContinue()) {
     if (move.do !== "wait") move = await host[move.do]();
     else if (await host.wait(move.until)) move = { do: "check" };

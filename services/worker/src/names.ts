@@ -20,4 +20,6 @@ export interface RunInput {
   patienceMs: number;
   /** Continue as new after this many activities, or sooner if Temporal suggests it. */
   mostActivities: number;
+  /** The activity to begin with, if not `check`. */
+  first?: "execute";
 }

@@ -6,7 +6,8 @@ import { hostQueue, type RunInput, runWorkflowType, sharedQueue, wakeSignalName 
 import { connectToTemporal } from "./temporal-connection.ts";
 
 const mostActivities = 300;
-const pollMs = 25;
+const firstPollMs = 15;
+const longestPollMs = 200;
 const hintAfterMs = 3000;
 const activityQueueType = 2;
 
@@ -33,7 +34,13 @@ export class TemporalHost implements Host {
   }
 
   async wake(run: string): Promise<void> {
-    const input: RunInput = { run, host: await this.#hostOf(run), patienceMs: this.#patienceMs, mostActivities };
+    const input: RunInput = {
+      run,
+      host: await this.#hostOf(run),
+      patienceMs: this.#patienceMs,
+      mostActivities,
+      first: "execute",
+    };
     await this.client.workflow.signalWithStart(runWorkflowType, {
       workflowId: run,
       taskQueue: this.queue,
@@ -47,7 +54,10 @@ export class TemporalHost implements Host {
     const watch = new RunWatch(this.#runtime.log, run);
     const hint = setTimeout(() => this.#hintIfUnserved(run).catch(() => {}), hintAfterMs);
     try {
-      while ((await watch.catchUp()).status === "running") await sleep(pollMs);
+      // The longer a run has taken, the less a moment more matters.
+      for (let pollMs = firstPollMs; (await watch.catchUp()).status === "running"; pollMs *= 1.25) {
+        await sleep(Math.min(pollMs, longestPollMs));
+      }
     } finally {
       clearTimeout(hint);
     }

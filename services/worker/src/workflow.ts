@@ -62,19 +62,22 @@ export async function run(input: RunInput): Promise<void> {
   });
 
   await CancellationScope.nonCancellable(async () => {
-    const last = await runLoop({
-      plan: call("plan"),
-      check: call("check"),
-      execute: call("execute"),
-      rollback: call("rollback"),
-      async wait(until) {
-        await (until === undefined
-          ? condition(() => isWoken)
-          : condition(() => isWoken, Math.max(1, until - Date.now())));
-        return true;
+    const last = await runLoop(
+      {
+        plan: call("plan"),
+        check: call("check"),
+        execute: call("execute"),
+        rollback: call("rollback"),
+        async wait(until) {
+          await (until === undefined
+            ? condition(() => isWoken)
+            : condition(() => isWoken, Math.max(1, until - Date.now())));
+          return true;
+        },
+        mayContinue: () => activityCount < input.mostActivities && !workflowInfo().continueAsNewSuggested,
       },
-      mayContinue: () => activityCount < input.mostActivities && !workflowInfo().continueAsNewSuggested,
-    });
+      input.first,
+    );
     // The next workflow would not know of a cancellation that had not reached the log.
     await cancelling;
     // A signal that came with the last activity may be an undo.

@@ -27,15 +27,23 @@ const migrations = [
 export function createPool(url: string, size: number): pg.Pool {
   const types = new pg.TypeOverrides();
   types.setTypeParser(pg.types.builtins.INT8, Number);
-  const pool = new pg.Pool({ connectionString: url, max: size, connectionTimeoutMillis: 10_000, types });
+  const pool = new pg.Pool({
+    connectionString: url,
+    max: size,
+    connectionTimeoutMillis: 10_000,
+    keepAlive: true,
+    types,
+  });
   // A connection that breaks fails its next query. Unheard, the event would end the process instead.
   pool.on("error", () => {}).on("connect", (client) => client.on("error", () => {}));
   return pool;
 }
 
 export function openPostgres(url: string): Database {
+  const pool = createPool(url, 8);
   return {
-    queries: new Kysely({ dialect: new PostgresDialect({ pool: createPool(url, 8) }) }),
+    queries: new Kysely({ dialect: new PostgresDialect({ pool }) }),
+    runPrepared: (name, { sql, parameters }) => pool.query({ name, text: sql, values: parameters as unknown[] }),
     migrations,
     beginMigration: ["begin", "select pg_advisory_xact_lock(hashtext('qualm_migrations'))"],
     scrub: "vacuum qualm_events, qualm_blobs, qualm_snapshots",

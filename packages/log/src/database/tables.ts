@@ -1,4 +1,4 @@
-import type { Generated, Kysely } from "kysely";
+import type { CompiledQuery, Generated, Kysely } from "kysely";
 
 /** An event as it is stored. `body` is the very text that was hashed. */
 export interface EventRow {
@@ -38,6 +38,8 @@ export type Queries = Kysely<Tables>;
 /** What differs between SQLite and Postgres. */
 export interface Database {
   queries: Queries;
+  /** Runs a statement that recurs, without planning it each time. Left out, the dialect sees to that itself. */
+  runPrepared?(name: string, query: CompiledQuery): Promise<unknown>;
   /** The statements of each migration, oldest first. Released ones never change. */
   migrations: string[][];
   /** Begins a transaction that no other process's migration can overlap. */

@@ -1,7 +1,20 @@
 import { closeSync, fstatSync, mkdirSync, openSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { tryLock } from "fs-native-extensions";
-import { type Locks, lockNumber } from "./locks.ts";
+import { type Lock, type Locks, lockNumber } from "./locks.ts";
+
+/** Making and removing a file for every step would cost more than the step's commit, so brief locks reuse these. */
+const lastingFiles = 16_384;
+
+function byFile(locks: readonly Lock[]): Map<string, Lock> {
+  const files = new Map<string, Lock>();
+  for (const lock of locks) {
+    const number = lockNumber(lock.name);
+    const file = lock.isBrief ? `brief-${number % lastingFiles}` : number.toString(16);
+    if (files.get(file)?.shared !== false) files.set(file, lock);
+  }
+  return files;
+}
 
 /** Locks among the processes of one machine: an empty file for each name. They also hold within one process. */
 export function fileLocks(directory: string): Locks {
@@ -15,8 +28,8 @@ export function fileLocks(directory: string): Locks {
         for (const descriptor of descriptors.splice(0)) closeSync(descriptor);
       };
       try {
-        for (const { name, shared } of locks) {
-          const path = join(directory, lockNumber(name).toString(16));
+        for (const [file, { shared, isBrief }] of byFile(locks)) {
+          const path = join(directory, file);
           const descriptor = openSync(path, "a+", 0o600);
           descriptors.push(descriptor);
           // A file that its last holder removed after we opened it no longer stands for the name.
@@ -24,7 +37,7 @@ export function fileLocks(directory: string): Locks {
             release();
             return undefined;
           }
-          if (!shared) ownFiles.push(path);
+          if (!shared && !isBrief) ownFiles.push(path);
         }
       } catch (error) {
         release();

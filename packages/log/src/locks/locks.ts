@@ -4,6 +4,8 @@ export interface Lock {
   name: string;
   /** Shared locks on a name exclude only exclusive ones. */
   shared: boolean;
+  /** It is held for moments and often, so it may stand for other such names too, whose holders then wait. */
+  isBrief?: boolean;
 }
 
 export type Release = () => void | Promise<void>;

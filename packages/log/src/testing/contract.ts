@@ -92,6 +92,22 @@ export function describeLog(newLocation) {
       await expect(logAt(location)).rejects.toThrow("Upgrade");
     });
 
+    it("gives each reader all after its own position, however far other readers have got", async () => {
+      const log = await logAt(await newLocation());
+      const other = { type: "run.paused", data: {}, at: 1 };
+      const reasonsAfter = async (position) =>
+        (await collect(log.after(position, ["run.failed"]))).map(({ data }) => data.reason);
+      const head = await log.append("a", emptyHead, [failed("one"), other, other]);
+      expect([await reasonsAfter(0), await reasonsAfter(1), await reasonsAfter(3)]).toEqual([["one"], [], []]);
+      await log.append("a", head, [failed("two"), other]);
+      expect([await reasonsAfter(5), await reasonsAfter(1), await reasonsAfter(4), await reasonsAfter(0)]).toEqual([
+        [],
+        ["two"],
+        [],
+        ["one", "two"],
+      ]);
+    });
+
     it("gives a tailing reader every event once, while several writers overlap", async () => {
       const location = await newLocation();
       const [reader, ...writers] = [

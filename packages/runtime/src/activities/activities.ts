@@ -12,8 +12,10 @@ const work = { plan, check, execute, rollback };
 /** Does an activity if the log says that it is due, so that a host may repeat or mistime any of them. */
 export async function perform(drive: Drive, activity: keyof Activities): Promise<Move> {
   let move = await takeStock(drive);
-  if (move.do === activity) {
-    await work[activity](drive);
+  // On Temporal a round trip costs more than a whole plan, so `execute` does the vetting if that is still due.
+  for (const due of activity === "execute" ? (["check", "execute"] as const) : [activity]) {
+    if (move.do !== due) continue;
+    await work[due](drive);
     move = await takeStock(drive);
   }
   // The next activity commits before it acts, and so does a host before it lets go of the run.

@@ -66,5 +66,5 @@ function locksOn(resources: string[]): Lock[] {
       isShared.set(name, length < path.length && isShared.get(name) !== false);
     }
   }
-  return [...isShared].map(([name, shared]) => ({ name, shared }));
+  return [...isShared].map(([name, shared]) => ({ name, shared, isBrief: true }));
 }
