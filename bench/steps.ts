@@ -25,7 +25,7 @@ export async function* compare(kinds: Case["kind"][]): AsyncGenerator<Comparison
   const { QUALM_DATABASE_URL: databaseUrl, QUALM_TEMPORAL_ADDRESS: temporalAddress } = servers.env;
   const model = await startScriptedModel(({ user: [goal = ""], results }) =>
     results.length < stepsInRun
-      ? { calls: [{ tool: noOp.name, args: { path: /\d+\.txt/.exec(goal)?.[0] ?? "" } }] }
+      ? { calls: [{ tool: noOp.name, args: { path: `${results.length}-${/\d+\.txt/.exec(goal)?.[0]}` } }] }
       : "Done.",
   );
   const own = (env: Record<string, string>): Promise<Record<string, number>> =>
