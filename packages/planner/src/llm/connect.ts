@@ -15,6 +15,10 @@ export interface Connection {
 // A redirect would carry the key and the prompt to a host that nobody configured.
 const fetchWithoutRedirects: typeof fetch = (input, init) => fetch(input, { ...init, redirect: "manual" });
 
+/** A provider builds its schemas when it is made, which costs more than a turn's own work. */
+const connections = new Map<string, Connection>();
+const mostConnections = 100;
+
 export async function connect(model: Model, env: Env): Promise<Connection> {
   const defaults = providers[model.provider];
   const keyVariable = model.apiKeyEnv ?? defaults.keyVariable;
@@ -24,7 +28,18 @@ export async function connect(model: Model, env: Env): Promise<Connection> {
     throw new PlannerError(`The model ${model.name} needs its key in ${keyVariable}, which is not set.`, 0);
   }
   const url = (givenUrl || defaults.url).replace(/\/+$/, "");
-  const connection = { url, keyVariable, key };
+  const name = JSON.stringify([model.provider, model.name, url, keyVariable, key]);
+  if (connections.size >= mostConnections) connections.clear();
+  const connection = connections.get(name) ?? (await withProvider(model, { url, keyVariable, key }));
+  connections.set(name, connection);
+  return connection;
+}
+
+async function withProvider(
+  model: Model,
+  connection: Pick<Connection, "url" | "keyVariable" | "key">,
+): Promise<Connection> {
+  const { url, key } = connection;
   if (model.provider === "anthropic") {
     const { createAnthropic } = await import("@ai-sdk/anthropic");
     // Anthropic's own clients take the URL without its version, and the AI SDK takes it with.

@@ -1,5 +1,6 @@
-import { type Memory, messageOf } from "@qualm/core";
+import { type EventType, type Memory, messageOf } from "@qualm/core";
 import type { Recollection } from "@qualm/memory";
+import { storeEventTypes } from "@qualm/memory/store";
 import { isLooping } from "@qualm/planner/drives";
 import type { Drive } from "../drive.ts";
 import type { Journal } from "../journal.ts";
@@ -7,8 +8,22 @@ import { recollect } from "./briefing.ts";
 import { watchRun } from "./drift.ts";
 import { embeddingOf } from "./memories.ts";
 
-/** Saves asking for the goal's embedding, and logging the same memories, at every turn. */
-const recalledIn = new WeakMap<Journal, { embedding: Memory["embedding"]; ids: Set<string> }>();
+interface Recalled {
+  embedding: Memory["embedding"];
+  /** Those that are logged already. */
+  ids: Set<string>;
+  basis: string;
+  position: number;
+  recollection: Recollection | undefined;
+}
+
+/** Saves a search, and asking for the goal's embedding, at every turn. */
+const recalledIn = new WeakMap<Journal, Recalled>();
+const revisingTypes: EventType[] = [
+  ...storeEventTypes.filter((type) => type !== "memory.stored"),
+  "policy.applied",
+  "policy.withdrawn",
+];
 
 /** Before a model's turn: looks for drift, ends a run that goes round in circles, and recalls what might help. */
 export async function prepareTurn(drive: Drive): Promise<Recollection | undefined> {
@@ -26,18 +41,23 @@ export async function prepareTurn(drive: Drive): Promise<Recollection | undefine
   });
 }
 
-/** Afresh at each turn, so that a quarantine or a new policy also holds for runs that are under way. */
+/** Anew whenever a memory may have been withdrawn or regraded, so that this also holds for runs that are under way. */
 async function recallFor({ runtime, run }: Drive): Promise<Recollection | undefined> {
   const { agent, start, steps, hasReadSecrets } = run.state;
   const goal = start.goal?.text ?? "";
   if (!runtime.view.governance.policy().memory.enabled) return undefined;
-  const known = recalledIn.get(run) ?? { embedding: await embeddingOf(runtime, goal), ids: new Set<string>() };
-  recalledIn.set(run, known);
-
   const isWary = hasReadSecrets || steps.some(({ check }) => check?.decision.sources.length);
-  const recollection = await recollect(runtime, { agent, goal, embedding: known.embedding, isWary });
-  const ids = (recollection?.lessons ?? []).map(({ id }) => id).filter((id) => !known.ids.has(id));
-  for (const id of ids) known.ids.add(id);
-  if (ids.length > 0) run.record({ type: "memory.recalled", data: { ids } });
+  const known = recalledIn.get(run);
+  const basis = `${agent} ${isWary}`;
+  if (known?.basis === basis && (await runtime.log.after(known.position, revisingTypes).next()).done)
+    return known.recollection;
+
+  const position = await runtime.log.lastPosition();
+  const { embedding, ids } = known ?? { embedding: await embeddingOf(runtime, goal), ids: new Set<string>() };
+  const recollection = await recollect(runtime, { agent, goal, embedding, isWary });
+  recalledIn.set(run, { embedding, ids, basis, position, recollection });
+  const unlogged = (recollection?.lessons ?? []).map(({ id }) => id).filter((id) => !ids.has(id));
+  for (const id of unlogged) ids.add(id);
+  if (unlogged.length > 0) run.record({ type: "memory.recalled", data: { ids: unlogged } });
   return recollection;
 }
