@@ -111,3 +111,11 @@ test("no text makes the analysis throw", async () => {
     { seed: 5, numRuns: 1500 },
   );
 });
+
+test.each(["git clean -fdx", "git rm -r src", "find . -name '*.md' -delete", "rsync -a --delete empty/ notes/"])(
+  "%s is a delete of some files, to a rule and to blame",
+  async (command) => {
+    const rules = [{ id: "r", when: 'effects.exists(e, e.verb == "delete" && "partial" in e.tags)', verdict: "deny" }];
+    expect((await judge(command, { rules })).verdict).toBe("deny");
+  },
+);

@@ -21,6 +21,8 @@ export const tags = [
   "uncaptured",
   /** Covers everything below the resource too. */
   "recursive",
+  /** Touches only some of what is below the resource, and which is known only when it runs. */
+  "partial",
   /** Can be built or fetched again. */
   "regenerable",
   /** Overrides a safety check of the command's own. */

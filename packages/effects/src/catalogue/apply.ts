@@ -54,6 +54,7 @@ function touchFiles(match: Match): string[] {
     const kind = call.kindOf(path);
     call.touch(kind || hasGap(path) ? "modify" : "create", path, { partial: kind === "folder", note });
   }
+  for (const path of fillPaths(rule.prunes, match)) call.touch("delete", path, { partial: true, note });
   for (const path of fillPaths(rule.deletes, match))
     call.touch("delete", path, { recursive: call.kindOf(path) === "folder" });
   return read;

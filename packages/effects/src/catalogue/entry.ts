@@ -43,6 +43,8 @@ const shared = {
   /** Files that are changed in place, and folders with all that is in them. */
   edits: z.string().optional(),
   deletes: z.string().optional(),
+  /** Folders from which it deletes some files. */
+  prunes: z.string().optional(),
   /** For `run` and `shell`: the other machine or container. */
   host: z.string().optional(),
   /** What it prints: a name that is safe within a path, its input or part of it, or credentials. */

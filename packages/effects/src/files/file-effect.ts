@@ -54,6 +54,7 @@ export function fileEffect(verb: FileVerb, path: string, place: Place, options: 
   }
   const tags = verb === "read" ? readTags(resolved, place) : changeTags(verb, resolved, place, options);
   if (options.recursive || options.partial) tags.push("recursive");
+  if (options.partial) tags.push("partial");
   const effect: Effect = {
     verb,
     resource,

@@ -47,5 +47,6 @@ export async function blame(
 
 export function isCertain(effect: Effect, resource: string): boolean {
   if (effect.verb === "unknown" || hasTag(effect, "unreadable")) return false;
-  return isWithin(effect.resource, resource) || effect.verb === "delete" || hasTag(effect, "recursive");
+  if (isWithin(effect.resource, resource)) return true;
+  return !hasTag(effect, "partial") && (effect.verb === "delete" || hasTag(effect, "recursive"));
 }

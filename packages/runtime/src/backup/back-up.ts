@@ -93,7 +93,10 @@ async function saveKey(settings: Settings, proof: string, path: string): Promise
   const key = presentKey(settings);
   if (!key || !opens(key, proof)) throw new InputError("This machine doesn't have the log's key. Set QUALM_KEY.");
   if (textAt(path) === key) return;
-  await createNew(path, () => writeFile(path, `${key}\n`, { flag: "wx", mode: 0o600, flush: true }));
+  await createNew(path, async () => {
+    await mkdir(dirname(path), { recursive: true, mode: 0o700 });
+    await writeFile(path, `${key}\n`, { flag: "wx", mode: 0o600, flush: true });
+  });
 }
 
 async function createNew(path: string, create: () => Promise<void>): Promise<void> {

@@ -73,7 +73,9 @@ export const gitEntries: Entry[] = [
       { on: "init", does: "local", edits: "<1|=.>" },
       { on: "worktree add", does: "local", edits: ".git <1>" },
       { on: "worktree remove", does: "local", edits: ".git", deletes: "<1>" },
-      { on: "clean", does: "local", edits: ".", note: "deletes the files that git doesn't track" },
+      { on: "rm", with: "--cached", does: "local", edits: ".git" },
+      { on: "rm", does: "local", edits: ".git", prunes: "." },
+      { on: "clean", does: "local", prunes: ".", note: "deletes the files that git doesn't track" },
       {
         on: "reset",
         with: "--hard --merge --keep",
@@ -90,7 +92,7 @@ export const gitEntries: Entry[] = [
       },
       {
         on: anyOf(
-          "checkout switch restore stash merge rebase cherry-pick revert am apply rm mv bisect format-patch bundle sparse-checkout submodule read-tree lfs",
+          "checkout switch restore stash merge rebase cherry-pick revert am apply mv bisect format-patch bundle sparse-checkout submodule read-tree lfs",
         ),
         does: "local",
         edits: ".",
