@@ -23,6 +23,7 @@ export class EventLog {
   readonly #vault: Vault | undefined;
   readonly #knownSecrets: readonly string[];
   readonly #quietStretches = new Map<string, { after: number; through: number }>();
+  #lastAppendAtEnd: Promise<unknown> = Promise.resolve();
 
   constructor(database: Database, vault: Vault | undefined, knownSecrets: readonly string[]) {
     this.#queries = database.queries;
@@ -63,7 +64,15 @@ export class EventLog {
   }
 
   /** Appends an event that holds whatever came before it. */
-  async appendAtEnd(stream: string, event: NewEvent): Promise<Head> {
+  appendAtEnd(stream: string, event: NewEvent): Promise<Head> {
+    // Callers in one process take turns, as n of them racing for one head would cost n² attempts.
+    const append = (): Promise<Head> => this.#appendAfterAny(stream, event);
+    const appended = this.#lastAppendAtEnd.then(append, append);
+    this.#lastAppendAtEnd = appended;
+    return appended;
+  }
+
+  async #appendAfterAny(stream: string, event: NewEvent): Promise<Head> {
     for (let attempt = 1; ; attempt++) {
       try {
         return await this.append(stream, await this.head(stream), [{ ...event, at: Date.now() }]);

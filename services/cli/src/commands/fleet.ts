@@ -82,6 +82,7 @@ function whatIsNeeded({ settings, view }: Runtime): string[] {
   return [
     schedules.length > 0 && !settings.temporal && "Schedules fire only while `qualm worker` is running.",
     hasSubjects && !settings.natsUrl && "Subjects are heard only by a `qualm worker` that has QUALM_NATS_URL.",
-    triggers.some(({ webhook }) => webhook) && "Webhooks are served by `qualm worker --webhook-port PORT`.",
+    triggers.some(({ webhook }) => webhook) &&
+      "Webhooks are served by `qualm up`, or by `qualm worker --webhook-port PORT`.",
   ].filter((note) => note !== false);
 }
