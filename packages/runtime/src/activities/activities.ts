@@ -12,6 +12,8 @@ const work = { plan, check, execute, rollback };
 /** Does an activity if the log says that it is due, so that a host may repeat or mistime any of them. */
 export async function perform(drive: Drive, activity: keyof Activities): Promise<Move> {
   let move = await takeStock(drive);
+  // An interruption that leads to no rollback means that the run was lost to this process. Going on would only spin.
+  if (move.do === "execute" || move.do === "plan") drive.interruption.signal.throwIfAborted();
   // On Temporal a round trip costs more than a whole plan, so `execute` does the vetting if that is still due.
   for (const due of activity === "execute" ? (["check", "execute"] as const) : [activity]) {
     if (move.do !== due) continue;
