@@ -1,6 +1,7 @@
 // The package ships no types. It is pinned because 1.6 crashes Node 20.
 declare module "fs-native-extensions" {
   export function tryLock(fd: number, options?: { shared?: boolean }): boolean;
+  export function unlock(fd: number): void;
   export function listAttrsSync(fd: number): string[];
   export function getAttrSync(fd: number, name: string): Buffer | null;
   export function setAttrSync(fd: number, name: string, value: Buffer): void;

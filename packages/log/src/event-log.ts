@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { type EventType, type Json, type JsonObject, type NewEvent, type TimedEvent, upgrade } from "@qualm/core";
+import { type EventType, type Json, type JsonObject, type NewEvent, type TimedEvent, timedNow, upgrade } from "@qualm/core";
 import { type Blobs, type Body, hasBlobs, packBody } from "./body.ts";
 import { chainRows, emptyHead, type Head } from "./chain.ts";
 import type { Database, EventRow, Queries, StoredRow } from "./database/tables.ts";
@@ -75,7 +75,7 @@ export class EventLog {
   async #appendAfterAny(stream: string, event: NewEvent): Promise<Head> {
     for (let attempt = 1; ; attempt++) {
       try {
-        return await this.append(stream, await this.head(stream), [{ ...event, at: Date.now() }]);
+        return await this.append(stream, await this.head(stream), [timedNow(event)]);
       } catch (error) {
         if (!(error instanceof ConflictError) || attempt === mostAppendAttempts) throw error;
       }

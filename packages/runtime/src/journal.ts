@@ -8,6 +8,7 @@ import {
   runStream,
   shed,
   type TimedEvent,
+  timedNow,
   unshed,
 } from "@qualm/core";
 import { ConflictError, type EventLog, emptyHead, type Head } from "@qualm/log";
@@ -67,7 +68,7 @@ export class Journal {
     start: NewEvent<"run.started">,
     onCommit: CommitListener,
   ): Promise<Journal> {
-    const event = { ...start, at: Date.now() };
+    const event = timedNow(start);
     const state = initialState(event);
     const head = await log.append(runStream(id), emptyHead, [event], state.secrets);
     const journal = new Journal(log, id, { state, head }, onCommit);
@@ -102,7 +103,7 @@ export class Journal {
   /** Changes the state now. The events are durable only after `commit`. */
   record(...events: NewEvent[]): void {
     for (const event of events) {
-      const timed = { ...event, at: Date.now() };
+      const timed = timedNow(event);
       evolve(this.state, timed);
       this.#pending.push(timed);
     }
@@ -143,7 +144,7 @@ export class Journal {
   /** For those who don't drive the run: appends what `decide` makes of the very latest state, or throws what it throws. */
   async intervene(decide: (state: RunState) => NewEvent[]): Promise<void> {
     for (let attempt = 1; ; attempt++) {
-      const events = decide(this.state).map((event) => ({ ...event, at: Date.now() }));
+      const events = decide(this.state).map(timedNow);
       if (events.length === 0) return;
       const isAppended = await this.#tryAppend(events, attempt);
       if (!isAppended) continue;

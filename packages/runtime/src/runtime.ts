@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { type Bus, openBus, publishedTypes } from "@qualm/bus";
-import { InputError, messageOf, type NewEvent, secretsIn, type Tool } from "@qualm/core";
+import { InputError, messageOf, type NewEvent, secretsIn, type Tool, timedNow } from "@qualm/core";
 import { type EventLog, type Head, type Locks, openLocks, openLog } from "@qualm/log";
 import { builtInTools } from "@qualm/tools";
 import { type FleetView, openFleetView } from "./fleet/fleet-view.ts";
@@ -108,7 +108,7 @@ export async function openRuntime({
     createRun: (id, start) => Journal.create(log, id, start, onCommit),
     loadRun: (id, from, isLean) => Journal.load(log, id, onCommit, from, isLean),
     async publish(stream, event, head) {
-      await (head ? log.append(stream, head, [{ ...event, at: Date.now() }]) : log.appendAtEnd(stream, event));
+      await (head ? log.append(stream, head, [timedNow(event)]) : log.appendAtEnd(stream, event));
       bus?.announce();
       await view.catchUp();
     },

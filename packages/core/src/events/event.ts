@@ -25,3 +25,7 @@ export type NewEvent<Type extends EventType = EventType> = { [T in Type]: { type
 
 /** An event with its time, in milliseconds since 1970. Folds read this time, never the clock. */
 export type TimedEvent<Type extends EventType = EventType> = NewEvent<Type> & { at: number };
+
+export function timedNow<Event extends NewEvent>(event: Event): Event & { at: number } {
+  return { at: Date.now(), ...event };
+}

@@ -20,8 +20,8 @@ export async function check(drive: Drive): Promise<void> {
   for (const [index, step] of steps.length > 1 || start.review ? steps.entries() : []) {
     // Heartbeats and other runs need the event loop.
     if (index % stepsPerTurn === stepsPerTurn - 1) await nextTurn();
-    const { id, when } = step.spec;
-    if (referencedSteps({ ...step.spec, when: undefined }).some((other) => other !== id)) continue;
+    const { id, when, tool, args, undo, verify } = step.spec;
+    if (referencedSteps({ id, tool, args, undo, verify }).some((other) => other !== id)) continue;
     // What can't be assessed yet, such as a table that an earlier step creates, is checked when its turn comes.
     const gated = await gate(runtime, actor, step.spec, { purpose: "vet" }).catch(() => undefined);
     const decision = gated?.check.decision;

@@ -14,8 +14,8 @@ export function actorOf({ id, state }: { id: string; state: RunState }): Actor {
   const { agent, principals, secrets, hasReadSecrets, stamps, start } = state;
   const { workspace, goal, ancestors = [] } = start;
   const delegators = ancestors.map((ancestor) => ancestor.agent);
-  const origin = { goal: goal?.text, isSession: start.session !== undefined };
-  return { run: id, agent, principals, delegators, workspace, ...origin, secrets, hasReadSecrets, stamps };
+  const isSession = start.session !== undefined;
+  return { run: id, agent, principals, delegators, workspace, goal: goal?.text, isSession, secrets, hasReadSecrets, stamps };
 }
 
 /** An agent outside any run, as `qualm check` sees it. */

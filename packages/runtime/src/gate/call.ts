@@ -24,7 +24,7 @@ export function toolNamed({ tools }: Runtime, name: string): Tool {
 export async function assessCall(runtime: Runtime, actor: Actor, action: Action, mayContact: boolean): Promise<Call> {
   const tool = toolNamed(runtime, action.tool);
   const args = checkArgs(tool, action.args);
-  const assessment = await tool.assess(args, { ...placeOf(runtime, actor.workspace), mayContact });
+  const assessment = await tool.assess(args, { mayContact, ...placeOf(runtime, actor.workspace) });
   return { action, tool, args, assessment: { ...assessment, effects: withLeaks(assessment.effects, action, actor) } };
 }
 

@@ -47,8 +47,8 @@ export async function gate(runtime: Runtime, actor: Actor, step: Step, gating: G
     call.assessment.effects = call.assessment.effects.map((effect) => uncaptured(effect, captureFailure));
 
   const subject: Case = {
-    ...evidenceOf(call),
     agent: actor.agent,
+    ...evidenceOf(call),
     principals: actor.principals.length > 0 ? actor.principals : undefined,
     forbidden: whyForbidden(
       governance,
@@ -64,7 +64,7 @@ export async function gate(runtime: Runtime, actor: Actor, step: Step, gating: G
   const { policies, grants } = governance;
   if (purpose !== "vet") {
     const judgement = purpose === "act" && !subject.forbidden ? await askJudge(runtime, attempt) : undefined;
-    subject.readings = { ...readMood(runtime, actor, attempt), judgement, grants: grants.read(subject, Date.now()) };
+    subject.readings = { judgement, grants: grants.read(subject, Date.now()), ...readMood(runtime, actor, attempt) };
   }
 
   const version = policies.versionFor(actor.agent);

@@ -42,7 +42,7 @@ export interface Acting {
 export async function act(drive: Drive, step: StepState, call: Call, acting: Acting): Promise<Outcome> {
   const { runtime, run, interruption } = drive;
   const { part, approval, hostAsks } = acting;
-  const at = { step: step.spec.id, part };
+  const { id } = step.spec;
   const stop = new AbortController();
   const timeoutMs = step.spec.timeoutMs ?? defaultTimeoutMs;
   const timer = setTimeout(
@@ -55,10 +55,10 @@ export async function act(drive: Drive, step: StepState, call: Call, acting: Act
 
   try {
     const context: StepContext = {
-      ...placeOf(runtime, run.state.start.workspace),
       assessment: call.assessment,
-      idempotencyKey: part === "main" ? `${run.id}-${at.step}` : `${run.id}-${at.step}-${part}`,
+      idempotencyKey: part === "main" ? `${run.id}-${id}` : `${run.id}-${id}-${part}`,
       signal: stop.signal,
+      ...placeOf(runtime, run.state.start.workspace),
     };
     const { capture, inverse } = await prepare(call, context, acting, step);
     const { effects, idempotent } = call.assessment;
@@ -68,7 +68,7 @@ export async function act(drive: Drive, step: StepState, call: Call, acting: Act
     const checked = part === "main" ? { approval, hostAsks } : { call: { action: call.action, effects } };
     run.record({
       type: "step.started",
-      data: { ...at, ...checked, home: runtime.homeId(), capture, inverse, idempotent },
+      data: { step: id, part, ...checked, home: runtime.homeId(), capture, inverse, idempotent },
     });
     if (step.hosted && part === "main") return { ok: true, output: null };
     const { failedTries } = run;
@@ -76,13 +76,13 @@ export async function act(drive: Drive, step: StepState, call: Call, acting: Act
     // An outage leaves the verdict and the capture old, and may have ended the lease.
     if (run.failedTries > failedTries && part === "main" && step.status === "running") {
       const reason = "The log was away before it began, so it is checked again.";
-      run.record({ type: "step.reset", data: { ...at, reason, restored: !followsOther } });
+      run.record({ type: "step.reset", data: { step: id, part, reason, restored: !followsOther } });
       return { ok: false, output: null, untouched: true, error: reason };
     }
 
     const saw = stampOfRead(call);
     const record = (later: Json): Promise<void> => {
-      run.record({ type: "step.captured", data: { ...at, capture: later } });
+      run.record({ type: "step.captured", data: { step: id, part, capture: later } });
       return run.commit();
     };
     // The commit has read whatever people appended meanwhile.
@@ -91,17 +91,17 @@ export async function act(drive: Drive, step: StepState, call: Call, acting: Act
       (run.state.stopping?.status === "cancelled" || step.status === "rejected" || interruption.signal.aborted);
     const { captureFailure, ...result }: Outcome = isCalledOff
       ? { ok: false, output: null, untouched: true, error: "It was called off before it began." }
-      : await runTool(call, { ...context, capture, record });
+      : await runTool(call, { capture, record, ...context });
     // An approval is used once, so a step that has spent one fails instead.
     if (captureFailure && result.untouched && part === "main" && !approval && !stop.signal.aborted) {
       const reason = "Its changes could not be captured, so none were made.";
-      run.record({ type: "step.reset", data: { ...at, reason, restored: true } });
+      run.record({ type: "step.reset", data: { step: id, part, reason, restored: true } });
       throw new CaptureError(captureFailure);
     }
     let outcome: Outcome = followsOther && capture === undefined ? { ...result, untouched: undefined } : result;
     if (!outcome.ok && stop.signal.aborted) outcome = { ...outcome, error: messageOf(stop.signal.reason) };
     outcome = acting.judge?.(outcome) ?? outcome;
-    run.record({ type: "step.finished", data: { ...at, ...outcome, output: outcome.output ?? null, saw } });
+    run.record({ type: "step.finished", data: { step: id, part, ...outcome, output: outcome.output ?? null, saw } });
     return outcome;
   } finally {
     clearTimeout(timer);

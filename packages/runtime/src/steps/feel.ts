@@ -20,7 +20,7 @@ export function feelingsAbout(
   const attempt = attemptOf(runtime, actorOf(run), step.spec.id, subject);
   // What runs despite an objection was let through by trust or by a grant.
   const approved = step.approved || (decision.verdict === "allow" && decision.sources.length > 0);
-  return mood.react({ ...attempt, ...felt, approved, cost: decision.cost }, Date.now(), governance.policy());
+  return mood.react({ approved, cost: decision.cost, ...attempt, ...felt }, Date.now(), governance.policy());
 }
 
 /** Logs the feelings, and takes them in before this process checks anything else. */
