@@ -1,5 +1,13 @@
 import { randomUUID } from "node:crypto";
-import { type EventType, type Json, type JsonObject, type NewEvent, type TimedEvent, timedNow, upgrade } from "@qualm/core";
+import {
+  type EventType,
+  type Json,
+  type JsonObject,
+  type NewEvent,
+  type TimedEvent,
+  timedNow,
+  upgrade,
+} from "@qualm/core";
 import { type Blobs, type Body, hasBlobs, packBody } from "./body.ts";
 import { chainRows, emptyHead, type Head } from "./chain.ts";
 import type { Database, EventRow, Queries, StoredRow } from "./database/tables.ts";

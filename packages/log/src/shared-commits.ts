@@ -11,6 +11,10 @@ export const mostRowsInCommit = 2000;
 
 /** Each size of insert stays prepared on each connection, and the memory for that grows with the square of this. */
 const mostRowsPrepared = 128;
+/** The slower a sync, the more rows must share it. */
+const rowsPerSyncMs = 32;
+const fewestRowsInFullCommit = 48;
+const fewestAppendsToOverlap = 8;
 const mostInsertsKept = 200;
 const blankRow: EventRow = { stream: "", version: 0, type: "", schema: 0, at: 0, body: "", sealed: null, hash: "" };
 const columns = Object.keys(blankRow) as (keyof EventRow)[];
@@ -27,6 +31,8 @@ export class SharedCommits {
   readonly #waiting: Append[] = [];
   readonly #inserts = new Map<number, CompiledQuery>();
   #isWriting = false;
+  /** The quickest commit so far, which is about what a sync and a round trip cost. */
+  #syncMs = Number.POSITIVE_INFINITY;
 
   constructor(database: Database) {
     this.#database = database;
@@ -44,17 +50,26 @@ export class SharedCommits {
     if (this.#isWriting || this.#waiting.length === 0) return;
     this.#isWriting = true;
     setImmediate(async () => {
-      await this.#commit(this.#takeBatch());
+      do await this.#commit(this.#takeBatch());
+      while (this.#isNextDue);
       this.#isWriting = false;
       this.#schedule();
     });
   }
 
+  /** Enough is waiting that a server should get on with it, while this process serves those whose commit is done. */
+  get #isNextDue(): boolean {
+    return this.#database.isServer && this.#waiting.length >= fewestAppendsToOverlap;
+  }
+
   #takeBatch(): Append[] {
+    // With all runs in one commit, the server and this process would only ever work in turns.
+    const worthOneSync = Math.max(fewestRowsInFullCommit, this.#syncMs * rowsPerSyncMs);
+    const mostRows = this.#database.isServer ? Math.min(worthOneSync, mostRowsInCommit) : mostRowsInCommit;
     let rowCount = 0;
     const firstLeft = this.#waiting.findIndex(({ rows }, index) => {
       rowCount += rows.length;
-      return index > 0 && rowCount > mostRowsInCommit;
+      return index > 0 && rowCount > mostRows;
     });
     return this.#waiting.splice(0, firstLeft < 0 ? this.#waiting.length : firstLeft);
   }
@@ -81,8 +96,14 @@ export class SharedCommits {
       const { queries, runPrepared } = this.#database;
       const insert = this.#insertOf(rows);
       const isPrepared = runPrepared && rows.length <= mostRowsPrepared;
+      const startedAt = performance.now();
       await (isPrepared ? runPrepared(`append ${rows.length}`, insert) : queries.executeQuery(insert));
-      for (const append of batch) append.resolve();
+      this.#syncMs = Math.min(this.#syncMs, performance.now() - startedAt);
+      const acknowledge = (): void => {
+        for (const append of batch) append.resolve();
+      };
+      if (this.#isNextDue) setImmediate(acknowledge);
+      else acknowledge();
     } catch (error) {
       if (!this.#database.isUniqueViolation(error)) {
         for (const append of batch) append.reject(error);

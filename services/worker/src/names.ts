@@ -21,5 +21,5 @@ export interface RunInput {
   /** Continue as new after this many activities, or sooner if Temporal suggests it. */
   mostActivities: number;
   /** The activity to begin with, if not `check`. */
-  first?: "execute";
+  first?: "execute" | "plan";
 }

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { durationSchema, InputError, runStream } from "@qualm/core";
+import { durationSchema, type EventData, InputError, runStream } from "@qualm/core";
 import { type Host, type Runtime, RunWatch, type Settings } from "@qualm/runtime";
 import { Client } from "@temporalio/client";
 import { hostQueue, type RunInput, runWorkflowType, sharedQueue, wakeSignalName } from "./names.ts";
@@ -34,13 +34,9 @@ export class TemporalHost implements Host {
   }
 
   async wake(run: string): Promise<void> {
-    const input: RunInput = {
-      run,
-      host: await this.#hostOf(run),
-      patienceMs: this.#patienceMs,
-      mostActivities,
-      first: "execute",
-    };
+    const { host, goal } = await this.#startOf(run);
+    const first = goal ? "plan" : "execute";
+    const input: RunInput = { run, host, patienceMs: this.#patienceMs, mostActivities, first };
     await this.client.workflow.signalWithStart(runWorkflowType, {
       workflowId: run,
       taskQueue: this.queue,
@@ -67,14 +63,14 @@ export class TemporalHost implements Host {
     return this.client.connection.close();
   }
 
-  async #hostOf(run: string): Promise<string> {
+  async #startOf(run: string): Promise<EventData<"run.started">> {
     const start = await this.#runtime.log.first(runStream(run));
     if (start?.type !== "run.started") throw new InputError(`There is no run ${JSON.stringify(run)}.`);
-    return start.data.host;
+    return start.data;
   }
 
   async #hintIfUnserved(run: string): Promise<void> {
-    const host = await this.#hostOf(run);
+    const { host } = await this.#startOf(run);
     const { pollers } = await this.client.workflowService.describeTaskQueue({
       namespace: this.client.options.namespace,
       taskQueue: { name: hostQueue(this.queue, host) },

@@ -68,7 +68,17 @@ export async function serveTemporal(
   // A command may have logged a fleet or an order, and then failed to reach Temporal.
   await reconcile(runtime, host).catch((error: unknown) => runtime.warn(messageOf(error)));
   const running = workers.map((worker) => worker.run());
-  const sweep = coalesce(() => wakeUnheeded(runtime, host).catch((error) => logger.warn(messageOf(error))));
+  // What is newer than the last sweep is mostly still in Temporal's queues, and waking it again would add to them.
+  let through = Number.POSITIVE_INFINITY;
+  const sweep = coalesce(async () => {
+    try {
+      const newest = await runtime.log.lastPosition();
+      await wakeUnheeded(runtime, host, through);
+      through = newest;
+    } catch (error) {
+      logger.warn(messageOf(error));
+    }
+  });
   const sweeper = setInterval(sweep, sweepMs);
   void sweep();
   onReady();

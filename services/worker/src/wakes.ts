@@ -30,14 +30,15 @@ export async function wakeAll({ log, view }: Runtime, host: Host): Promise<void>
 
 /**
  * Whoever logged a run, an answer or an order may have died, or found Temporal down, before passing it on. So the log
- * is an outbox for wake-ups, which any worker may drain.
+ * is an outbox for wake-ups, which any worker may drain, up to the position `through`.
  */
-export async function wakeUnheeded(runtime: Runtime, host: Host): Promise<void> {
+export async function wakeUnheeded(runtime: Runtime, host: Host, through: number): Promise<void> {
   const { log } = runtime;
   const start = (await log.snapshots.load(cursorName))?.position ?? 0;
   let position = start;
   try {
     for await (const event of log.after(start, wakingTypes)) {
+      if (event.position > through) break;
       const run = runOfStream(event.stream);
       if (!run) await wakeAll(runtime, host);
       else if (!(event.type === "run.started" && event.data.session)) {

@@ -44,6 +44,7 @@ export function openPostgres(url: string): Database {
   return {
     queries: new Kysely({ dialect: new PostgresDialect({ pool }) }),
     runPrepared: (name, { sql, parameters }) => pool.query({ name, text: sql, values: parameters as unknown[] }),
+    isServer: true,
     migrations,
     beginMigration: ["begin", "select pg_advisory_xact_lock(hashtext('qualm_migrations'))"],
     scrub: "vacuum qualm_events, qualm_blobs, qualm_snapshots",

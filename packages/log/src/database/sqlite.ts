@@ -25,6 +25,7 @@ export async function openSqlite(path: string, busyTimeoutMs = 30_000): Promise<
   connection.exec("pragma synchronous = full; pragma secure_delete = on");
   return {
     queries: new Kysely({ dialect: new SqliteDialect({ database: reusingStatements(connection, path) }) }),
+    isServer: false,
     migrations,
     beginMigration: ["begin immediate"],
     scrub: "pragma wal_checkpoint(truncate)",

@@ -38,6 +38,8 @@ export type Queries = Kysely<Tables>;
 /** What differs between SQLite and Postgres. */
 export interface Database {
   queries: Queries;
+  /** It works in a process of its own, so this one can do something else during a commit. */
+  isServer: boolean;
   /** Runs a statement that recurs, without planning it each time. Left out, the dialect sees to that itself. */
   runPrepared?(name: string, query: CompiledQuery): Promise<unknown>;
   /** The statements of each migration, oldest first. Released ones never change. */

@@ -5,16 +5,13 @@ import { advance } from "../steps/advance.ts";
 import { finishSuspended } from "../steps/control.ts";
 
 const mostStepsAtOnce = 8;
-/** After this, the activity returns as soon as no step is in hand, so that its host can take stock. */
-const longestStintMs = 20_000;
 /** How often steps that wait are looked at while others are running. */
 const tickMs = 100;
 
-/** Works through the steps that are ready, until they meet a wait, a failure or a bound. */
-export async function execute(drive: Drive): Promise<void> {
+/** Works through the steps that are ready, until they meet a wait, a failure or the deadline. */
+export async function execute(drive: Drive, deadline: number): Promise<void> {
   const { runtime, run } = drive;
   const { state } = run;
-  const deadline = Date.now() + longestStintMs;
   const inHand = new Map<StepState, Promise<void>>();
   const mayStart = (): boolean =>
     !state.stopping &&

@@ -15,7 +15,18 @@ export function actorOf({ id, state }: { id: string; state: RunState }): Actor {
   const { workspace, goal, ancestors = [] } = start;
   const delegators = ancestors.map((ancestor) => ancestor.agent);
   const isSession = start.session !== undefined;
-  return { run: id, agent, principals, delegators, workspace, goal: goal?.text, isSession, secrets, hasReadSecrets, stamps };
+  return {
+    run: id,
+    agent,
+    principals,
+    delegators,
+    workspace,
+    goal: goal?.text,
+    isSession,
+    secrets,
+    hasReadSecrets,
+    stamps,
+  };
 }
 
 /** An agent outside any run, as `qualm check` sees it. */
