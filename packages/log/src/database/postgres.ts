@@ -31,7 +31,9 @@ export function createPool(url: string, size: number): pg.Pool {
     connectionString: url,
     max: size,
     connectionTimeoutMillis: 10_000,
+    // Without probes this soon, a server that vanished without closing its connections would be waited for for hours.
     keepAlive: true,
+    keepAliveInitialDelayMillis: 10_000,
     types,
   });
   // A connection that breaks fails its next query. Unheard, the event would end the process instead.

@@ -57,6 +57,20 @@ export function describeLog(newLocation) {
       expect((await collect(log.read("a"))).map(({ data }) => data.reason)).toEqual(["0", "x"]);
     });
 
+    it("acknowledges each of many appends only once it can be read, however they are split into commits", async () => {
+      const location = await newLocation();
+      const [log, reader] = [await logAt(location), await logAt(location)];
+      const lanes = Array.from({ length: 80 }, async (_, lane) => {
+        let head = emptyHead;
+        for (let round = 0; round < 4; round++) {
+          head = await log.append(`${lane}`, head, Array(1 + (lane % 5)).fill(failed("x")));
+          expect(await reader.head(`${lane}`)).toEqual(head);
+        }
+        return head.version;
+      });
+      expect(await Promise.all(lanes)).toEqual(lanes.map((_, lane) => 4 * (1 + (lane % 5))));
+    });
+
     it("counts events by type in stretches of positions", async () => {
       const log = await logAt(await newLocation());
       const paused = { type: "run.paused", data: {}, at: 1 };

@@ -20,4 +20,21 @@ export function describeLocks(newLocation) {
     await last();
     await locks.close();
   });
+
+  it.each([false, true])("holds against another process until the last sharer lets go (brief: %s)", async (isBrief) => {
+    const location = await newLocation();
+    const [ours, theirs] = [await openLocks(location), await openLocks(location)];
+    const lock = (shared) => [{ name: "table", shared, isBrief }];
+    for (let round = 0; round < 2; round++) {
+      const sharers = [await ours.tryAcquire(lock(true)), await ours.tryAcquire(lock(true))];
+      for (const release of sharers) {
+        expect(await theirs.tryAcquire(lock(false))).toBeUndefined();
+        await release();
+      }
+      const sole = await theirs.tryAcquire(lock(false));
+      expect(await ours.tryAcquire(lock(true))).toBeUndefined();
+      await sole();
+    }
+    await Promise.all([ours.close(), theirs.close()]);
+  });
 }

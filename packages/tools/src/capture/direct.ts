@@ -2,9 +2,10 @@ import type { Json, Place, RunContext } from "@qualm/core";
 import { zonesOf } from "../pricing/zones.ts";
 import { type Change, isTouch, sealAlone, unseal } from "./capture.ts";
 import { changesSince, type Snapshot } from "./snapshot.ts";
-/** The snapshot inside a logged capture, if it has one. */ import type { Store } from "./store.ts";
+import type { Store } from "./store.ts";
 import { noteTwins } from "./twins.ts";
 
+/** The snapshot inside a logged capture, if it has one. */
 export function snapshotIn(logged: Json | undefined, store: Store): Snapshot | undefined {
   const capture = logged === undefined ? undefined : unseal(logged, store);
   return capture?.watch && { changes: capture.changes, watch: capture.watch };

@@ -68,7 +68,7 @@ async function restore(capture: Capture, context: UndoContext): Promise<Undone> 
 
   mkdirSync(marker, { recursive: true, mode: 0o700 });
   await transition(moves, mkdtempSync(join(marker, "scratch-")));
-  sharpenTimes(moves.flatMap(({ path, to }) => (to ? [[path, to] as const] : [])));
+  await sharpenTimes(moves.flatMap(({ path, to }) => (to ? [[path, to] as const] : [])));
   await removeTree(marker);
   await verify(moves);
   return { restored, refused };

@@ -5,7 +5,7 @@ import type { Json, Tool, ToolSpec } from "@qualm/core";
 import { z } from "zod";
 import { mostOutputBytes, textOrBase64 } from "../bytes.ts";
 import { glance } from "../capture/entry.ts";
-import { namesIn } from "../capture/names.ts";
+import { hasCode, namesIn } from "../capture/names.ts";
 import { pathSchema, targetOf, untouched } from "./paths.ts";
 
 const mostListedEntries = 100_000;
@@ -24,7 +24,7 @@ function readingTool<Args extends { path?: string }>(
       try {
         return { ok: true, output: await read(assessment.notes as string) };
       } catch (error) {
-        return untouched(error);
+        return untouched(hasCode(error, "ENOENT") ? `There is no such file or folder: ${assessment.notes}` : error);
       }
     },
   };

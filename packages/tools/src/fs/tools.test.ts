@@ -47,6 +47,14 @@ test.each<[Call, RegExp]>([
   expect(await perform(world, call)).toMatchObject({ ok: false, untouched: true, error: expect.stringMatching(error) });
 });
 
+test.each([0, 3, 6, 4096, 4097])("a write of %i bytes leaves nothing of what was there", async (size) => {
+  const world = makeWorld("echo older > short; head -c 9000 /dev/zero > long");
+  for (const path of ["short", "long"]) {
+    await perform(world, ["fs.write", { path, content: "x".repeat(size) }]);
+    expect((await perform(world, ["fs.read", { path }])).output).toEqual({ content: "x".repeat(size) });
+  }
+});
+
 test("a write keeps the inode, the mode and the other links, and so does its undo", async () => {
   const world = makeWorld("echo old > a; chmod 750 a; ln a hard; ln -s a soft");
   const [before, inode] = [stateOf(world), statSync(join(world.workspace, "a")).ino];

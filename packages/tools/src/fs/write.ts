@@ -1,4 +1,4 @@
-import { closeSync, constants, mkdirSync, openSync, writeFileSync } from "node:fs";
+import { closeSync, constants, fstatSync, ftruncateSync, mkdirSync, openSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { z } from "zod";
 import { bytesContent, type Content, fileContent, hashOf } from "../capture/content.ts";
@@ -22,7 +22,7 @@ const schema = z
     },
   );
 
-const { O_WRONLY, O_CREAT, O_NOFOLLOW, O_APPEND, O_TRUNC } = constants;
+const { O_WRONLY, O_CREAT, O_NOFOLLOW, O_APPEND } = constants;
 
 export const writeTool = changingTool(
   { name: "fs.write", description: "Writes a file, or appends to it. The old content is captured first.", schema },
@@ -50,8 +50,11 @@ export const writeTool = changingTool(
       act() {
         const added = bytes();
         mkdirSync(dirname(path), { recursive: true });
-        const descriptor = openSync(path, O_WRONLY | O_CREAT | O_NOFOLLOW | (append ? O_APPEND : O_TRUNC));
+        const descriptor = openSync(path, O_WRONLY | O_CREAT | O_NOFOLLOW | (append ? O_APPEND : 0));
         try {
+          // Emptying a file makes ext4 flush it, which is spared where one call replaces all that was there.
+          const coversAll = added.length <= blockBytes && added.length >= fstatSync(descriptor).size;
+          if (!append && !coversAll) ftruncateSync(descriptor);
           writeFileSync(descriptor, added);
         } finally {
           closeSync(descriptor);
