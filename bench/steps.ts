@@ -1,10 +1,11 @@
+import { fork } from "node:child_process";
+import { once } from "node:events";
 import { mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { startScriptedModel } from "@qualm/planner/scripted";
+import { dirname, join } from "node:path";
+import type { Model } from "@qualm/core";
 import { startServers } from "../infra/servers.mjs";
 import { measureOwn, noOp } from "./own-steps.ts";
-import { stepsInRun } from "./peers/rate.mjs";
 import { type Case, measurePeer, type Order } from "./peers.ts";
 
 /** Durable steps a second, Qualm's and a peer's. */
@@ -23,24 +24,23 @@ export async function* compare(kinds: Case["kind"][]): AsyncGenerator<Comparison
   mkdirSync(folder);
   const servers = await startServers({ directory: join(root, "servers") });
   const { QUALM_DATABASE_URL: databaseUrl, QUALM_TEMPORAL_ADDRESS: temporalAddress } = servers.env;
-  const model = await startScriptedModel(({ user: [goal = ""], results }) =>
-    results.length < stepsInRun
-      ? { calls: [{ tool: noOp.name, args: { path: `${results.length}-${/\d+\.txt/.exec(goal)?.[0]}` } }] }
-      : "Done.",
-  );
+  const modelProcess = fork(join(dirname(`${process.argv[1]}`), "model.js"), [noOp.name]);
+  const [model] = (await once(modelProcess, "message")) as [Model];
   const own = (env: Record<string, string>): Promise<Record<string, number>> =>
-    measureOwn(
-      { ...env, QUALM_HOME: mkdtempSync(join(root, "state-")), QUALM_KEY: "benchmark" },
-      folder,
-      model.model(),
-      cases,
-    );
+    measureOwn({ ...env, QUALM_HOME: mkdtempSync(join(root, "state-")), QUALM_KEY: "benchmark" }, folder, model, cases);
 
   async function* against(
     peer: Order["peer"],
     ours: Record<string, Record<string, number>>,
   ): AsyncGenerator<Comparison> {
-    const rates = await measurePeer({ peer, cases, folder, databaseUrl, temporalAddress, modelUrl: model.url });
+    const rates = await measurePeer({
+      peer,
+      cases,
+      folder,
+      databaseUrl,
+      temporalAddress,
+      modelUrl: `${model.baseUrl}`,
+    });
     for (const [suffix, ownRates] of Object.entries(ours)) {
       for (const [name, theirs] of Object.entries(rates)) {
         const rate = ownRates[name] ?? Number.NaN;
@@ -63,7 +63,8 @@ export async function* compare(kinds: Case["kind"][]): AsyncGenerator<Comparison
     yield* against("temporal-local", { "": onTemporal });
     yield* against("temporal", { "": onTemporal });
   } finally {
-    await Promise.all([servers.crash(), model.close()]);
+    modelProcess.disconnect();
+    await servers.crash();
     rmSync(root, { recursive: true });
   }
 }

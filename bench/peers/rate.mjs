@@ -1,7 +1,9 @@
 export const stepsInRun = 20;
 
-const warmUpMs = 1000;
-const measureMs = 3000;
+const warmUpMs = 3000;
+const measureMs = 5000;
+/** A lane finishes its run, and 32 of those take the slowest peer half a minute. */
+const mostLanesInWarmUp = 8;
 
 /**
  * Steps a second when each of `lanes` starts a new run as soon as its last has ended. Qualm and the peers are all
@@ -11,7 +13,7 @@ const measureMs = 3000;
  * @returns {Promise<number>}
  */
 export async function stepsPerSecond(lanes, runOn) {
-  await rateOver(warmUpMs, Math.min(lanes, 4), runOn);
+  await rateOver(warmUpMs, Math.min(lanes, mostLanesInWarmUp), runOn);
   return rateOver(measureMs, lanes, runOn);
 }
 
