@@ -1,8 +1,8 @@
-import { fleetStream, type RunState } from "@qualm/core";
-import type { Journal } from "../journal.ts";
+import { fleetStream } from "@qualm/core";
+import type { EventLog } from "@qualm/log";
 import type { Runtime } from "../runtime.ts";
 import { requestCancel } from "./cancel.ts";
-import { unfinishedRuns } from "./report.ts";
+import { statesIn } from "./unfinished.ts";
 
 export type Order = "paused" | "stopped" | "resumed";
 
@@ -15,26 +15,26 @@ export async function orderFleet(
   order: Order,
   { agent, by }: { agent?: string; by: string },
 ): Promise<string[]> {
-  const { governance } = runtime.view;
-  const runsBefore = await unfinishedRunsOf(runtime, agent);
-  // An agent that has left the fleet may still have runs, or a halt.
-  if (agent !== undefined && runsBefore.length === 0 && !governance.haltOf([agent])) governance.agent(agent);
+  const { log, view } = runtime;
+  const before = await log.streamLengths("run.ended");
+  // An agent that has left the fleet may still have a halt, or runs. Otherwise no reading may hold up the order.
+  const isKnown = agent === undefined || view.governance.findAgent(agent) || view.governance.haltOf([agent]);
+  if (!isKnown && (await runsOf(log, agent, before)).length === 0) view.governance.agent(agent);
   await runtime.publish(fleetStream, { type: `fleet.${order}`, data: { agent, by } });
 
   // Each run is told too, so that resuming the agent can't save one that has not yet heard of the stop.
-  const runs = new Map([...runsBefore, ...(await unfinishedRunsOf(runtime, agent))].map((run) => [run.id, run]));
-  for (const run of order === "stopped" ? runs.values() : []) await requestCancel(run, by, `Stopped by ${by}.`);
-  return [...runs.keys()];
+  const runs = await runsOf(log, agent, new Map([...before, ...(await log.streamLengths("run.ended"))]));
+  for (const run of order === "stopped" ? runs : [])
+    await requestCancel(await runtime.loadRun(run, undefined, true), by, `Stopped by ${by}.`);
+  return runs;
 }
 
-/** The unfinished runs of an agent or for it, parents first. A session is left out: its next call meets the order. */
-async function unfinishedRunsOf(runtime: Runtime, agent: string | undefined): Promise<Journal[]> {
-  const isConcerned = (state: RunState): boolean =>
-    agent === undefined || [state.agent, ...state.principals].includes(agent);
-  const runs: Journal[] = [];
-  for (const id of (await unfinishedRuns(runtime.log)).sort()) {
-    const run = await runtime.loadRun(id, undefined, true);
-    if (!run.state.end && !run.state.start.session && isConcerned(run.state)) runs.push(run);
+/** The runs of an agent or for it, parents first. A session is left out: its next call meets the order. */
+async function runsOf(log: EventLog, agent: string | undefined, among: Map<string, number>): Promise<string[]> {
+  const runs: string[] = [];
+  for await (const [run, state] of statesIn(log, among)) {
+    const isConcerned = agent === undefined || [state.agent, ...state.principals].includes(agent);
+    if (isConcerned && !state.start.session) runs.push(run);
   }
-  return runs;
+  return runs.sort();
 }

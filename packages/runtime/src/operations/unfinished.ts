@@ -4,11 +4,16 @@ import type { EventLog } from "@qualm/log";
 /** Fits in one page of the log, so that many short runs cost one query. */
 const mostEventsInBatch = 450;
 
-/** Each unfinished run with its state, redacted, oldest first. Only one batch is in memory at a time. */
+/** Each unfinished run with its state, redacted, oldest first. */
 export async function* unfinishedStates(log: EventLog): AsyncGenerator<[string, RunState]> {
+  yield* statesIn(log, await log.streamLengths("run.ended"));
+}
+
+/** The states of the runs among some streams, given about how long each is. Only one batch is in memory at a time. */
+export async function* statesIn(log: EventLog, lengths: Map<string, number>): AsyncGenerator<[string, RunState]> {
   let batch: string[] = [];
   let eventCount = 0;
-  for (const [stream, length] of await log.streamLengths("run.ended")) {
+  for (const [stream, length] of lengths) {
     if (runOfStream(stream) === undefined) continue;
     if (eventCount + length > mostEventsInBatch) {
       yield* await statesOf(log, batch);
