@@ -17,12 +17,15 @@ export async function plan(drive: Drive): Promise<void> {
   // Denied calls use up no steps, so turns need a bound of their own.
   if (state.turnCount > 2 * (budget.steps ?? defaultGoalBudget.steps)) return exhaust(drive, "steps");
 
-  const [{ planTurn, PlannerError }, { briefingFor, chooseSteps, prepareTurn }] = await Promise.all([
+  const [{ planTurn, PlannerError }, { briefingFor, chooseSteps, prepareTurn, watchRun }] = await Promise.all([
     import("@qualm/planner/llm"),
     import("../memory/index.ts"),
   ]);
+  // The drift watch looks at the last turn while the model thinks. An alert still comes before the next check.
+  const watching = watchRun(drive);
+  watching.catch((error: unknown) => interruption.abort(error));
   const memories = await prepareTurn(drive);
-  if (state.stopping) return;
+  if (state.stopping) return watching;
 
   const profile = governance.findAgent(state.agent);
   const timeUp = AbortSignal.timeout(Math.min(left.milliseconds, defaultGoalBudget.milliseconds));
@@ -43,6 +46,8 @@ export async function plan(drive: Drive): Promise<void> {
     if (timeUp.aborted) return exhaust(drive, "milliseconds");
     const tokens = error instanceof PlannerError ? error.tokens : 0;
     turn = { tokens, calls: [], end: { succeeded: false, summary: `The planner failed: ${messageOf(error)}` } };
+  } finally {
+    await watching;
   }
 
   const steps = await chooseSteps(drive, turn.calls);

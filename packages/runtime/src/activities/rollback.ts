@@ -52,7 +52,10 @@ export async function rollback(drive: Drive): Promise<void> {
     if (!undoing.displaced && !isAllUndone && (isUntouched || left.length === 0)) status = end.status;
     if (undoing.displaced) status = end.status;
   }
-  run.record({ type: "run.ended", data: { status, reason: stopping?.reason ?? `Undone by ${undoing?.by}.`, left } });
+  const isRefused = left.length > 0 && steps.every((step) => step.status !== "undone");
+  const reason =
+    stopping?.reason ?? (isRefused ? `${undoing?.by} could not undo it whole.` : `Undone by ${undoing?.by}.`);
+  run.record({ type: "run.ended", data: { status, reason, left } });
 }
 
 function notReached({ spec, acts }: StepState): Leftover {

@@ -13,18 +13,22 @@ const stores = new WeakMap<Runtime, MemoryStore>();
 
 /** This machine's index of the memories, brought up to date with the log. */
 export async function memoriesOf(runtime: Runtime): Promise<MemoryStore> {
-  const { log, settings } = runtime;
-  // A command that only looks creates no state folder, and an empty log needs no file.
-  const isKept = existsSync(settings.home) && (await log.lastPosition()) > 0;
-  const path = isKept ? await indexPath(runtime) : ":memory:";
-  const store = stores.get(runtime) ?? new MemoryStore(path);
-  if (isKept) stores.set(runtime, store);
-
+  const store = stores.get(runtime) ?? (await openStore(runtime));
   const batch: LoggedEvent[] = [];
-  for await (const event of log.after(store.position, storeEventTypes)) {
+  for await (const event of runtime.log.after(store.position, storeEventTypes)) {
     if (batch.push(event) === eventsInBatch) store.apply(batch.splice(0));
   }
   store.apply(batch);
+  return store;
+}
+
+async function openStore(runtime: Runtime): Promise<MemoryStore> {
+  // A command that only looks creates no state folder, and an empty log needs no file.
+  if (!existsSync(runtime.settings.home) || (await runtime.log.lastPosition()) === 0)
+    return new MemoryStore(":memory:");
+  const path = await indexPath(runtime);
+  const store = stores.get(runtime) ?? new MemoryStore(path);
+  stores.set(runtime, store);
   return store;
 }
 

@@ -5,7 +5,6 @@ import { isLooping } from "@qualm/planner/drives";
 import type { Drive } from "../drive.ts";
 import type { Journal } from "../journal.ts";
 import { recollect } from "./briefing.ts";
-import { watchRun } from "./drift.ts";
 import { embeddingOf } from "./memories.ts";
 
 interface Recalled {
@@ -25,11 +24,10 @@ const revisingTypes: EventType[] = [
   "policy.withdrawn",
 ];
 
-/** Before a model's turn: looks for drift, ends a run that goes round in circles, and recalls what might help. */
+/** Before a model's turn: ends a run that goes round in circles, and recalls what might help. */
 export async function prepareTurn(drive: Drive): Promise<Recollection | undefined> {
   const { runtime, run } = drive;
   const { loopAfter } = runtime.view.governance.policy().drives;
-  await watchRun(drive);
   if (isLooping(run.state.turns, loopAfter)) {
     const reason = `The planner is in a loop: it made the same calls ${loopAfter} times, with the same results.`;
     run.record({ type: "run.failed", data: { reason } });
