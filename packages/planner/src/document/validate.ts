@@ -61,7 +61,14 @@ function explain(issue: z.core.$ZodRawIssue): string | undefined {
       return `can't be ${describe(issue.input)}; ${suggest(String(issue.input), choices)}`;
     }
     case "too_small":
-      return issue.input === "" ? "can't be empty" : undefined;
+      if (issue.input === "") return "can't be empty";
+      return typeof issue.input === "number"
+        ? `must be ${issue.inclusive ? "at least" : "more than"} ${issue.minimum}, not ${issue.input}`
+        : undefined;
+    case "too_big":
+      return typeof issue.input === "number"
+        ? `must be ${issue.inclusive ? "at most" : "less than"} ${issue.maximum}, not ${issue.input}`
+        : undefined;
     default:
       return undefined;
   }

@@ -96,6 +96,8 @@ describe("refuses before anything runs", () => {
     [{ id: "a" }, 'an earlier step has the id "a" too'],
     [{ id: "a.b" }, "letters, digits"],
     [{ timeout: 30 }, "with its unit"],
+    [{ retries: 200 }, "retries: must be at most 100, not 200"],
+    [{ retries: -1 }, "retries: must be at least 0, not -1"],
     [{ needs: ["b"] }, 'needs[0]: no earlier step has the id "b"'],
     [{ when: "steps.a.status ==" }, "not a valid condition"],
     [{ when: "steps.later.status == 'done'" }, 'no earlier step has the id "later"'],

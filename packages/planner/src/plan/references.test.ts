@@ -27,6 +27,16 @@ test.each([
   ["http://h/users/${{ steps.a.output.up }}/x", "can't go in a URL"],
 ])("refuses %s", (url, message) => expect(refusal(() => fill({ url }))).toContain(message));
 
+test("a number becomes text where a built-in tool takes only text, and nowhere else", () => {
+  const id = "${{ steps.a.output.rows[0].id }}";
+  const argsOf = (tool, args) => fillIn({ tool, args }, results).args;
+  expect(argsOf("shell", { env: { ID: id }, stdin: id })).toEqual({ env: { ID: "7" }, stdin: "7" });
+  expect(argsOf("http", { headers: { id }, json: { id } })).toEqual({ headers: { id: "7" }, json: { id: 7 } });
+  expect(argsOf("fs.write", { content: id })).toEqual({ content: "7" });
+  expect(argsOf("fs.write", { content: "${{ steps.a.output.none }}" })).toEqual({ content: null });
+  expect(argsOf("own", { env: { ID: id } })).toEqual({ env: { ID: 7 } });
+});
+
 test("a result stays text, in a URL and elsewhere", () => {
   const hostile = fc.oneof(fc.string({ unit: "binary" }), fc.constantFrom("$&", "${{ steps.a.status }}", "a/../b?c#d"));
   const reference = "${{ steps.a.output }}";

@@ -16,6 +16,9 @@ const marks = /\$(\$?)\{\{[ \t]{0,20}steps\b([^{}]{0,500}\}\})?/g;
 const wellFormed = /^\.([\w-]+)\.(status|output(?:\.[\w-]+|\[\d+\]|\["[^"]*"\]|\['[^']*'\])*)\s*\}\}$/;
 const segments = /\["([^"]*)"\]|\['([^']*)'\]|([\w-]+)/g;
 
+/** Where the built-in tools take only text, though a result that is passed there is often an id or a count. */
+const textArgs = new Set(["shell env", "shell stdin", "http headers", "http body", "fs.write content"]);
+
 /** `$${{ steps.… }}` is the text itself, less one dollar. */
 function referenceOf(text: string, escaped: string | undefined, rest = ""): Reference | undefined {
   if (escaped) return undefined;
@@ -43,7 +46,10 @@ export function fillIn(action: Action, results: StepResults, standIns: Record<st
     Object.hasOwn(standIns, reference.step) ? `${standIns[reference.step]}` : lookUp(reference, results);
   const args = mapStrings(action.args, (text, path) => {
     const [first] = referencesIn(text);
-    if (first?.text === text) return resolve(first);
+    if (first?.text === text) {
+      const value = resolve(first);
+      return typeof value !== "object" && textArgs.has(`${action.tool} ${path[0]}`) ? String(value) : value;
+    }
     return text.replace(marks, (whole: string, escaped: string, rest: string | undefined) => {
       const reference = referenceOf(whole, escaped, rest);
       if (!reference) return whole.slice(1);
