@@ -18,6 +18,8 @@ import type { Policies } from "../fleet/policies.ts";
 import type { Runtime } from "../runtime.ts";
 import { describeFailures, testPolicy } from "./policy-tests.ts";
 
+export { doubtsAbout } from "./policy-doubts.ts";
+
 export interface ChangeOptions {
   trial?: Trial;
   note?: string;
