@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { mkdir, readdir, rm, writeFile } from "node:fs/promises";
-import { dirname, join, relative, resolve } from "node:path";
-import { InputError, messageOf } from "@qualm/core";
+import { dirname, join, resolve } from "node:path";
+import { InputError, isWithin, messageOf } from "@qualm/core";
 import { copyLog, openLog, type Verification, verifyLog } from "@qualm/log";
 import { sparingCaptures } from "@qualm/tools";
 import { type Environment, logLocation, readSettings, type Settings } from "../settings.ts";
@@ -23,7 +23,7 @@ export async function backUp(env: Environment, destination: string, keyFile?: st
   const folder = resolve(destination);
   const location = logLocation(settings);
   if ("path" in location && !existsSync(location.path)) throw new InputError(`There is no log in ${settings.home}.`);
-  if (keyFile !== undefined && !relative(folder, keyFile).startsWith("../")) {
+  if (keyFile !== undefined && isWithin(resolve(keyFile), folder)) {
     throw new InputError("The key must be kept apart from the backup: name a file outside its folder.");
   }
   await createNew(folder, async () => {

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { type EventLog, Vault } from "@qualm/log";
 import type { Settings } from "../settings.ts";
@@ -6,7 +6,9 @@ import type { Settings } from "../settings.ts";
 export const keyName = "key";
 
 export function textAt(path: string): string | undefined {
-  return existsSync(path) ? readFileSync(path, "utf8").trim() : undefined;
+  return statSync(path, { throwIfNoEntry: false })?.isDirectory() === false
+    ? readFileSync(path, "utf8").trim()
+    : undefined;
 }
 
 /** The key that this machine would use. None is made if it has none. */
