@@ -14,6 +14,15 @@ export function wholeNumber(text: string): number {
   return Number(text);
 }
 
+export function port(text: string): number {
+  if (!/^\d+$/.test(text) || Number(text) > 65_535) throw new InvalidArgumentError("Expected a port, up to 65535.");
+  return Number(text);
+}
+
+export function commaList(text: string): string[] {
+  return text.split(",").map((word) => word.trim());
+}
+
 export function duration(text: string): number {
   const { data, error } = durationSchema.safeParse(text);
   if (data === undefined) throw new InvalidArgumentError(`${error?.issues[0]?.message}.`);

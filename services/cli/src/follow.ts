@@ -9,6 +9,9 @@ import { progressOf } from "./render/progress.ts";
 import { outcomeLines } from "./render/report.ts";
 
 const progressIntervalMs = 100;
+const workerPatienceMs = 10_000;
+/** What a command logs itself. The rest comes from whoever drives the run. */
+const requests = ["run.started", "run.cancel_requested", "approval.answered"];
 
 export interface FollowOptions extends JsonOption {
   /** Events from before this time have been shown already. */
@@ -22,9 +25,16 @@ export interface FollowOptions extends JsonOption {
 /** Takes a run as far as it goes, showing its progress. Ctrl-C cancels it. */
 export async function follow(runtime: Runtime, host: Host, run: string, options: FollowOptions): Promise<RunReport> {
   const { show = tell } = options;
+  let hasMoved = false;
   const watch = new RunWatch(runtime.log, run, (_source, event, state) => {
-    if (event.at >= options.since) show(...progressOf(event, state));
+    if (event.at < options.since) return;
+    hasMoved ||= !requests.includes(event.type);
+    show(...progressOf(event, state));
   });
+  const remindOfWorker = (): void => {
+    if (hasMoved || !runtime.settings.temporal) return;
+    tell("No worker has moved the run yet. It needs a `qualm worker` on its host.");
+  };
   const showProgress = coalesce(async () => void (await watch.catchUp()));
   const cancel = (): void => {
     tell("Cancelling and rolling back. Press Ctrl-C again to leave that to `qualm resume`.");
@@ -38,11 +48,13 @@ export async function follow(runtime: Runtime, host: Host, run: string, options:
 
   for (let isAnswered = true; isAnswered; ) {
     const timer = setInterval(() => showProgress().catch(() => {}), progressIntervalMs);
+    const reminder = setTimeout(remindOfWorker, workerPatienceMs);
     process.once("SIGINT", cancel);
     try {
       await host.settle(run);
     } finally {
       clearInterval(timer);
+      clearTimeout(reminder);
       process.off("SIGINT", cancel);
     }
     await showProgress();

@@ -5,6 +5,7 @@ import { durationSchema, fileResource, InputError, messageOf } from "@qualm/core
 import { openExport } from "@qualm/log";
 import type { History, Scope } from "@qualm/runtime";
 import { type Command, InvalidArgumentError } from "commander";
+import { z } from "zod";
 import { linesOf } from "../arguments.ts";
 import { type JsonOption, withReadOnlyRuntime } from "../connect.ts";
 
@@ -20,7 +21,8 @@ export function time(text: string): number {
   if (ago !== undefined) return Date.now() - ago;
   // Alone, a date would be read as UTC, though a date with a time is read as local.
   const parsed = /^\d{4}-\d\d-\d\d/.test(text) ? Date.parse(text.length === 10 ? `${text}T00:00` : text) : Number.NaN;
-  if (Number.isNaN(parsed))
+  // `Date` would take 31 February for 3 March.
+  if (Number.isNaN(parsed) || !z.iso.date().safeParse(text.slice(0, 10)).success)
     throw new InvalidArgumentError('Expected a time, such as "2h" (ago) or "2027-01-02T03:00Z".');
   return parsed;
 }

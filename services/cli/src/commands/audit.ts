@@ -15,23 +15,9 @@ import { type JsonOption, person, withReadOnlyRuntime, withRuntime } from "../co
 import { exitCodes } from "../exit-codes.ts";
 import { print, printJson, tell } from "../output.ts";
 import { verificationLines } from "../render/audit.ts";
-import { addBlameCommand } from "./blame.ts";
-import { addIncidentCommand } from "./incident.ts";
-import { addLogCommand } from "./log.ts";
-import { addReplayCommands } from "./replay.ts";
-import { addTuneCommand } from "./tune.ts";
+import { counted } from "../render/counted.ts";
 
-export function addAuditCommands(program: Command): void {
-  addLogCommand(program);
-  addReplayCommands(program);
-  addBlameCommand(program);
-  addIncidentCommand(program);
-  addTuneCommand(program);
-  addProofCommands(program);
-  addUpkeepCommands(program);
-}
-
-function addProofCommands(program: Command): void {
+export function addProofCommands(program: Command): void {
   program
     .command("export")
     .description("the log, or what one run's replay needs of it, as JSON Lines")
@@ -75,7 +61,7 @@ function addProofCommands(program: Command): void {
     });
 }
 
-function addUpkeepCommands(program: Command): void {
+export function addUpkeepCommands(program: Command): void {
   program
     .command("erase")
     .description("erase a finished run's arguments, outputs and texts from the log, for good")
@@ -85,7 +71,7 @@ function addUpkeepCommands(program: Command): void {
     .option("--json", "print the result as JSON")
     .action(async (run: string, { json, ...request }: JsonOption & { reason: string; step?: string }) => {
       const result = await withRuntime((runtime) => erasePayloads(runtime, run, { ...request, by: person() }));
-      await (json ? printJson(result) : print(`Erased payloads in ${result.erased} events of run ${run}.`));
+      await (json ? printJson(result) : print(`Erased payloads in ${counted(result.erased, "event")} of run ${run}.`));
     });
 
   program
@@ -97,7 +83,7 @@ function addUpkeepCommands(program: Command): void {
     .action(async ({ olderThan, dryRun, json }: JsonOption & { olderThan: number; dryRun?: boolean }) => {
       const result = await withRuntime((runtime) => pruneRuns(runtime, olderThan, person(), { dryRun }));
       const { runs, events, kept } = result;
-      const text = `${dryRun ? "Would drop" : "Dropped"} ${runs} runs with ${events} events. Old runs that are still needed: ${kept}.`;
+      const text = `${dryRun ? "Would drop" : "Dropped"} ${counted(runs, "run")} with ${counted(events, "event")}. Old runs that are still needed: ${kept}.`;
       await (json ? printJson(result) : print(text));
     });
 
@@ -107,7 +93,8 @@ function addUpkeepCommands(program: Command): void {
     .option("--json", "print the result as JSON")
     .action(async ({ json }: JsonOption) => {
       const result = await withRuntime(rebuildProjections);
-      await (json ? printJson(result) : print(`Rebuilt from ${result.events} events in ${result.streams} streams.`));
+      const text = `Rebuilt from ${counted(result.events, "event")} in ${counted(result.streams, "stream")}.`;
+      await (json ? printJson(result) : print(text));
     });
 }
 

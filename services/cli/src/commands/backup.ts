@@ -4,6 +4,7 @@ import type { JsonOption } from "../connect.ts";
 import { exitCodes } from "../exit-codes.ts";
 import { print, printJson, tell } from "../output.ts";
 import { verificationLines } from "../render/audit.ts";
+import { counted } from "../render/counted.ts";
 
 export function addBackupCommands(program: Command): void {
   program
@@ -19,7 +20,7 @@ export function addBackupCommands(program: Command): void {
       if (json) await printJson(report);
       else
         print(
-          `Backed up the log and ${captures} captured files to ${report.folder}.`,
+          `Backed up the log and ${counted(captures, "captured file")} to ${report.folder}.`,
           ...verificationLines(verification),
         );
       if (needsKey && !keyFile)
@@ -45,7 +46,7 @@ export function addBackupCommands(program: Command): void {
       const report = await restore(process.env, folder, options);
       const { events, captures, takenAt, held } = report;
       if (options.json) await printJson(report);
-      else print(`Restored ${events} events and ${captures} captured files, as of ${takenAt}.`);
+      else print(`Restored ${counted(events, "event")} and ${counted(captures, "captured file")}, as of ${takenAt}.`);
       if (held.length === 0) return;
       tell(
         "The fleet is paused: these runs were under way, and would repeat whatever they did after the backup.",

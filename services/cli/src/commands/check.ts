@@ -1,10 +1,11 @@
-import { actionSchema, InputError, messageOf } from "@qualm/core";
+import { actionSchema, InputError } from "@qualm/core";
 import { type Look, look, type Runtime, rehearseCommand, workspaceFor } from "@qualm/runtime";
 import type { Command } from "commander";
-import { commandLine, linesOf } from "../arguments.ts";
+import { commandLine } from "../arguments.ts";
 import { type JsonOption, withReadOnlyRuntime } from "../connect.ts";
-import { exitCodeOfVerdict, exitCodes } from "../exit-codes.ts";
-import { print, printJson, tell } from "../output.ts";
+import { exitCodeOfVerdict } from "../exit-codes.ts";
+import { answerLines } from "../json-lines.ts";
+import { print, printJson } from "../output.ts";
 import { effectLines } from "../render/call.ts";
 import { badge, line } from "../render/line.ts";
 import { rehearsalLines } from "../render/rehearsal.ts";
@@ -48,25 +49,17 @@ async function checkCommand(runtime: Runtime, command: string, { agent, json, re
   );
 }
 
-/** Every line gets an answer, so that answers and lines stay paired. One that can't be read is denied. */
-async function checkLines(runtime: Runtime, { agent }: CheckOptions): Promise<void> {
+function checkLines(runtime: Runtime, { agent }: CheckOptions): Promise<void> {
   const where = { agent, folder: process.cwd() };
+  // An unknown agent is no line's fault.
   workspaceFor(runtime, where);
-  let lineNumber = 0;
-  for await (const text of linesOf("-")) {
-    lineNumber++;
-    if (text.trim() === "") continue;
-    let result: Look;
-    try {
-      const { data: action } = actionSchema.safeParse(JSON.parse(text.trim()));
+  return answerLines<Look>(
+    runtime,
+    (value) => {
+      const { data: action } = actionSchema.safeParse(value);
       if (!action) throw new InputError('expected {"tool": NAME, "args": {…}}');
-      result = await look(runtime, action, where);
-    } catch (error) {
-      const reason = runtime.log.redacted(`line ${lineNumber}: ${messageOf(error)}`);
-      tell(`qualm: ${reason}`);
-      process.exitCode = exitCodes.badInput;
-      result = { verdict: "deny", cost: 1, costs: {}, effects: [], reasons: [reason] };
-    }
-    if (!(await printJson(result))) return;
-  }
+      return look(runtime, action, where);
+    },
+    (reason) => ({ verdict: "deny", cost: 1, costs: {}, effects: [], reasons: [reason] }),
+  );
 }

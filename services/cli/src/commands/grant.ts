@@ -1,7 +1,7 @@
 import { type Verb, verbs } from "@qualm/core";
 import { issueGrant, listGrants, revokeGrant } from "@qualm/runtime";
 import { type Command, InvalidArgumentError } from "commander";
-import { duration } from "../arguments.ts";
+import { commaList, duration } from "../arguments.ts";
 import { type JsonOption, person, withReadOnlyRuntime, withRuntime } from "../connect.ts";
 import { print, printJson, tell } from "../output.ts";
 import { grantLine } from "../render/policy.ts";
@@ -26,7 +26,7 @@ export function addGrantCommands(program: Command): void {
     .option("--agent <name>", "only for this agent")
     .option("--tool <name>", "only through this tool")
     .option("--verbs <verbs>", "default: create,modify,send,control", verbList)
-    .option("--rules <ids>", "soft rules whose question it answers too", (text) => text.split(","))
+    .option("--rules <ids>", "soft rules whose question it answers too", commaList)
     .option("--reason <why>", "shown in each verdict that it decides")
     .option("--json", "print the result as JSON")
     .action(async (uri: string, { json, for: forMs, ...scope }: GrantOptions) => {
@@ -58,7 +58,7 @@ export function addGrantCommands(program: Command): void {
 }
 
 function verbList(text: string): Verb[] {
-  return text.split(",").map((word) => {
+  return commaList(text).map((word) => {
     const verb = verbs.find((each) => each === word);
     if (verb) return verb;
     throw new InvalidArgumentError(`Expected some of ${verbs.join(", ")}.`);

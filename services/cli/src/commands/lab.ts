@@ -12,7 +12,8 @@ export function addLabCommand(program: Command): void {
   program
     .command("lab")
     .description("run a seeded experiment in a scratch folder, beside its baseline")
-    .addArgument(new Argument("<name>").choices(Object.keys(experiments)))
+    .addArgument(new Argument("<name>", "the experiment").choices(Object.keys(experiments)))
+    .showHelpAfterError()
     .option("--seed <number>", "the seed", wholeNumber, 1)
     .option("--json", "print the result as JSON")
     .action(async (name: string, { seed, json }: JsonOption & { seed: number }) => {

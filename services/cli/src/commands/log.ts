@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { InputError, verdicts } from "@qualm/core";
 import { type History, type LogEntry, type LogQuery, readLog } from "@qualm/runtime";
 import { type Command, Option } from "commander";
-import { wholeNumber } from "../arguments.ts";
+import { commaList, wholeNumber } from "../arguments.ts";
 import { withRuntime } from "../connect.ts";
 import { print, printJson, tell } from "../output.ts";
 import { entryLine } from "../render/log.ts";
@@ -18,7 +18,7 @@ export function addLogCommand(program: Command): void {
   withHistoryOptions(withWindowOptions(program.command("log")))
     .description("the latest events, oldest first")
     .argument("[run]", "only this run's, and those of the runs that it delegated")
-    .option("--type <types>", "such as step.checked, or approval,scar", (text) => text.split(","))
+    .option("--type <types>", "such as step.checked, or approval,scar", commaList)
     .addOption(new Option("--verdict <verdict>", "only decisions with this verdict").choices(verdicts))
     .option("--resource <resource>", "only decisions about this path or URI", resource)
     .option("--text <text>", "only events that hold this")

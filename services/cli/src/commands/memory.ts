@@ -1,10 +1,10 @@
-import { type Grade, type Grading, grades, InputError, messageOf } from "@qualm/core";
+import { type Grade, type Grading, grades, InputError, isJsonObject } from "@qualm/core";
 import type { Runtime } from "@qualm/runtime";
 import type { MemoryFilter } from "@qualm/runtime/memory";
 import { Argument, type Command, Option } from "commander";
-import { linesOf, wholeNumber } from "../arguments.ts";
+import { wholeNumber } from "../arguments.ts";
 import { type JsonOption, person, withReadOnlyRuntime, withRuntime } from "../connect.ts";
-import { exitCodes } from "../exit-codes.ts";
+import { answerLines } from "../json-lines.ts";
 import { print, printJson, tell } from "../output.ts";
 import { line, table } from "../render/line.ts";
 
@@ -44,7 +44,7 @@ export function addMemoryCommands(program: Command): void {
 
   memory
     .command("check")
-    .description("grade a reflection, without storing it")
+    .description("grade a lesson, without storing it")
     .argument("[text...]")
     .option("--jsonl", "read one {text} a line from standard input")
     .option("--json", "print the result as JSON")
@@ -102,24 +102,14 @@ export function addMemoryCommands(program: Command): void {
     );
 }
 
-/** Every line gets an answer, so that answers and lines stay paired. One that can't be read is red. */
 async function checkLines(runtime: Runtime): Promise<void> {
   const { checkReflection } = await operations();
-  let lineNumber = 0;
-  for await (const json of linesOf("-")) {
-    lineNumber++;
-    if (json.trim() === "") continue;
-    let grading: Grading;
-    try {
-      const text: unknown = JSON.parse(json.trim())?.text;
-      if (typeof text !== "string") throw new InputError('expected {"text": TEXT}');
-      grading = await checkReflection(runtime, text);
-    } catch (error) {
-      const reason = runtime.log.redacted(`line ${lineNumber}: ${messageOf(error)}`);
-      tell(`qualm: ${reason}`);
-      process.exitCode = exitCodes.badInput;
-      grading = { grade: "red", reasons: [reason], risks: ["unvetted"] };
-    }
-    if (!(await printJson(grading))) return;
-  }
+  await answerLines<Grading>(
+    runtime,
+    (value) => {
+      if (!isJsonObject(value) || typeof value.text !== "string") throw new InputError('expected {"text": TEXT}');
+      return checkReflection(runtime, value.text);
+    },
+    (reason) => ({ grade: "red", reasons: [reason], risks: ["unvetted"] }),
+  );
 }

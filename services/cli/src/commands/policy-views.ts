@@ -2,6 +2,7 @@ import type { Json } from "@qualm/core";
 import {
   describeFailures,
   diffPolicies,
+  doubtsAbout,
   policyHistory,
   policyStatus,
   readPolicy,
@@ -13,8 +14,10 @@ import { wholeNumber } from "../arguments.ts";
 import { type JsonOption, withReadOnlyRuntime } from "../connect.ts";
 import { exitCodes } from "../exit-codes.ts";
 import { print, printJson, tell } from "../output.ts";
+import { counted } from "../render/counted.ts";
 import { block, line } from "../render/line.ts";
 import { differenceLines, looseningLines, policyStatusLines, versionLines } from "../render/policy.ts";
+import { policyText } from "../render/policy-text.ts";
 
 /** The policy's commands that change nothing. */
 export function addPolicyViews(policy: Command): void {
@@ -25,11 +28,13 @@ export function addPolicyViews(policy: Command): void {
     .argument("<file>")
     .action(async (file: string, { json }: JsonOption) => {
       const read = await readPolicy(file);
-      const [tests, { loosens }] = await withReadOnlyRuntime((runtime) =>
-        Promise.all([testPolicy(runtime, read.policy, process.cwd()), diffPolicies(runtime, read.written)]),
-      );
+      const [tests, { loosens }] = await withReadOnlyRuntime((runtime) => {
+        tell(...doubtsAbout(read.policy, [...runtime.tools.keys()]));
+        return Promise.all([testPolicy(runtime, read.policy, process.cwd()), diffPolicies(runtime, read.written)]);
+      });
       const failures = describeFailures(tests);
-      const summary = `${file} is well formed, and passes ${tests.length - failures.length} of its ${tests.length} tests.`;
+      const passes = `passes ${tests.length - failures.length} of ${counted(tests.length, "test")}`;
+      const summary = `${file} is well formed, and ${tests.length === 0 ? "has no tests" : passes}.`;
       await (json
         ? printJson({ ok: failures.length === 0, tests, loosens })
         : print(summary, ...failures.map((failure) => line("  ", ["red", failure])), ...looseningLines(loosens)));
@@ -49,11 +54,10 @@ export function addPolicyViews(policy: Command): void {
       if (result.differences.length === 0 && !json) tell("They are the same.");
     });
 
-  view("show", "a version as it was written")
+  view("show", "a version, as YAML")
     .argument("[version]", "default: the current one", wholeNumber)
     .action((version: number | undefined, { json }: JsonOption) =>
       withReadOnlyRuntime(async ({ log, view: { governance } }) => {
-        const { policyText } = await import("../render/policy-text.ts");
         const written = log.redacted(writtenAs(governance.policies, version ?? governance.policyVersion));
         await (json ? printJson(written) : print(...block("", policyText(written, ".yaml"))));
       }),

@@ -4,6 +4,7 @@ import {
   approveProposal,
   type ChangeOptions,
   declineProposal,
+  doubtsAbout,
   type PolicyOutcome,
   promotePolicy,
   type Runtime,
@@ -19,7 +20,6 @@ import { type JsonOption, person, withRuntime } from "../connect.ts";
 import { exitCodes } from "../exit-codes.ts";
 import { print, printJson, tell } from "../output.ts";
 import { looseningLines, policyOutcomeLines } from "../render/policy.ts";
-import { addGrantCommands } from "./grant.ts";
 import { addPolicyViews } from "./policy-views.ts";
 
 interface ChangeFlags extends JsonOption {
@@ -40,8 +40,11 @@ export function addPolicyCommands(program: Command): void {
     .option("--shadow", "decide nothing: `policy status` shows what it would have changed")
     .addOption(canary().conflicts("shadow"))
     .action(async (file: string, flags: ChangeFlags) => {
-      const { written } = await readPolicy(file);
-      await change(flags, (runtime, options) => applyPolicy(runtime, written, person(), options));
+      const read = await readPolicy(file);
+      await change(flags, (runtime, options) => {
+        tell(...doubtsAbout(read.policy, [...runtime.tools.keys()]));
+        return applyPolicy(runtime, read.written, person(), options);
+      });
     });
 
   withChangeFlags(policy.command("revert"))
@@ -84,7 +87,6 @@ export function addPolicyCommands(program: Command): void {
     });
 
   addPolicyViews(policy);
-  addGrantCommands(program);
 }
 
 function withChangeFlags(command: Command): Command {

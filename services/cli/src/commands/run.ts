@@ -47,6 +47,8 @@ export function addRunCommands(program: Command): void {
         throw new InputError("Give either a plan file or --goal TEXT.");
       if (options.review && file === undefined)
         throw new InputError("--review needs a plan file: a model plans as it goes.");
+      if (file !== undefined && (options.model ?? options.baseUrl) !== undefined)
+        tell("--model and --base-url are for --goal. A plan's goals use their agent's model, or QUALM_MODEL.");
       await start(options, (runtime) => taskOf(runtime, file, options), conclude);
     });
 

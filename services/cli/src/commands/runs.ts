@@ -1,6 +1,6 @@
-import { clip } from "@qualm/core";
+import { clip, endStatusSchema } from "@qualm/core";
 import { listRuns, reportOf } from "@qualm/runtime";
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { wholeNumber } from "../arguments.ts";
 import { type JsonOption, withReadOnlyRuntime } from "../connect.ts";
 import { print, printJson, tell } from "../output.ts";
@@ -14,13 +14,14 @@ interface RunsOptions extends JsonOption {
 }
 
 const rowsInTable = 50;
+const statuses = ["running", "waiting", ...endStatusSchema.options];
 
 export function addRunsCommands(program: Command): void {
   program
     .command("runs")
     .description("list runs, newest first")
     .option("--agent <name>", "only this agent's")
-    .option("--status <status>", "only those with this status")
+    .addOption(new Option("--status <status>", "only those with this status").choices(statuses))
     .option("--limit <count>", `at most this many (default: ${rowsInTable}, or all with --json)`, wholeNumber)
     .option("--json", "print JSON Lines")
     .action((options: RunsOptions) =>
@@ -35,8 +36,9 @@ export function addRunsCommands(program: Command): void {
           if (!json) rows.push([run, agent, status, startedAt, clip(name, 60)]);
         }
         if (rows.length > 0) print(...table(["run", "agent", "status", "started", "name"], rows));
-        if (!json && (count === 0 || count > limit))
-          tell(count === 0 ? "There are no runs." : "There are more: raise --limit.");
+        if (json) return;
+        if (count > limit) tell("There are more: raise --limit.");
+        if (count === 0) tell(`There are no ${(options.agent ?? options.status) ? "such runs" : "runs"}.`);
       }),
     );
 

@@ -4,6 +4,7 @@ import type { Command } from "commander";
 import { commandLine, wholeNumber } from "../arguments.ts";
 import { type JsonOption, person, withReadOnlyRuntime, withRuntime } from "../connect.ts";
 import { print, printJson, tell } from "../output.ts";
+import { counted } from "../render/counted.ts";
 import { explanationLines, trustReportLines } from "../render/trust.ts";
 import { evaluateHistory } from "./trust-eval.ts";
 
@@ -80,7 +81,7 @@ async function teach(words: string[], options: TeachOptions): Promise<void> {
   const action = actionFrom(words, options);
   const lesson = { approver: person(), approved: !reject, reason, times };
   const applies = await withRuntime((runtime) => teachTrust(runtime, action, { agent, folder: process.cwd() }, lesson));
-  const taught = `Taught ${times} ${reject ? "rejection" : "approval"}${times > 1 ? "s" : ""}.`;
+  const taught = `Taught ${counted(times, reject ? "rejection" : "approval")}.`;
   await (json ? printJson({ taught: times, approved: !reject, applies }) : print(taught));
   if (!applies) tell("Trust doesn't decide this action as things stand. `qualm trust explain` says what does.");
 }

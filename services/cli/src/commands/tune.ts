@@ -1,6 +1,7 @@
 import { tune, tunedPolicy } from "@qualm/runtime";
 import type { Command } from "commander";
 import { print, printJson, tell } from "../output.ts";
+import { policyText } from "../render/policy-text.ts";
 import { tuningLines } from "../render/tune.ts";
 import {
   type HistoryOptions,
@@ -21,7 +22,6 @@ export function addTuneCommand(program: Command): void {
         const tuning = await tune(history, { agent, since, until });
         await (json ? printJson(tuning) : print(...tuningLines(tuning)));
         if (out === undefined) return;
-        const { policyText } = await import("../render/policy-text.ts");
         await save(out, policyText(await tunedPolicy(history, tuning), out));
         tell(`The proposal is in ${out}. \`qualm policy apply --shadow\` tries it on live traffic.`);
       }),

@@ -2,7 +2,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { serve } from "@qualm/worker";
 import type { Command } from "commander";
-import { wholeNumber } from "../arguments.ts";
+import { port } from "../arguments.ts";
 import { withHost } from "../connect.ts";
 import { tell } from "../output.ts";
 import { stopSignal } from "../stop-signal.ts";
@@ -19,8 +19,8 @@ export function addWorkerCommand(program: Command): void {
     .description(
       "drive runs, schedules and triggers until stopped: for Temporal if that is set, and otherwise this machine's own",
     )
-    .option("--health-port <port>", "answer GET /healthz on loopback", wholeNumber)
-    .option("--webhook-port <port>", "answer POST /triggers/NAME", wholeNumber)
+    .option("--health-port <port>", "answer GET /healthz on loopback", port)
+    .option("--webhook-port <port>", "answer POST /triggers/NAME", port)
     .option("--webhook-address <address>", "where webhooks are heard", "127.0.0.1")
     .action(({ healthPort, webhookPort, webhookAddress }: WorkerOptions) =>
       withHost(async (runtime, host) => {
@@ -41,7 +41,7 @@ export function addWorkerCommand(program: Command): void {
     );
 }
 
-function serveHealth(port: number, probe: () => Promise<void>): void {
+function serveHealth(healthPort: number, probe: () => Promise<void>): void {
   createServer(async ({ url }, response) => {
     const status =
       url === "/healthz"
@@ -53,5 +53,5 @@ function serveHealth(port: number, probe: () => Promise<void>): void {
     response.writeHead(status).end();
   })
     .on("error", (error) => tell(`The health check can't listen: ${error.message}`))
-    .listen(port, "127.0.0.1");
+    .listen(healthPort, "127.0.0.1");
 }

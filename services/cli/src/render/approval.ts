@@ -4,7 +4,7 @@ import { actionLines, effectLines } from "./call.ts";
 import { type Line, line } from "./line.ts";
 
 export function approvalLines(approval: ApprovalReport): Line[] {
-  const { id, agent, workspace, kind, step, reasons, claim, later, until } = approval;
+  const { id, run, agent, workspace, kind, step, reasons, claim, later, until } = approval;
   const subject = kind === "plan" ? "its plan" : `step ${step}`;
   return [
     line(["yellow", `Approval ${id}`], `: agent ${agent} asks about ${subject}, in ${workspace}`),
@@ -14,6 +14,7 @@ export function approvalLines(approval: ApprovalReport): Line[] {
     ...(until ? [line(`  It runs at ${until} unless it is rejected.`)] : []),
     ...(later.length > 0 && kind !== "plan" ? [line(["dim", "  Approving the whole plan also covers:"])] : []),
     ...later.flatMap((call) => callLines(`step ${call.step}: `, call)),
+    ...(kind === "plan" ? [line(["dim", `  qualm show ${run} lists every step.`])] : []),
   ];
 }
 

@@ -1,6 +1,7 @@
 import { describeAction, describeEffect, isChange } from "@qualm/core";
 import type { DecisionRecord, Incident } from "@qualm/runtime";
 import { factsOf } from "./blame.ts";
+import { counted } from "./counted.ts";
 import type { Block } from "./incident-formats.ts";
 
 const mostRows = 1000;
@@ -55,7 +56,7 @@ export function incidentBlocks({
     ...(remedies.length > 0 ? [{ heading: "What would have stopped it", level: 2 }] : []),
     ...remedies.flatMap(({ step, rule, totals, decisions }): Block[] => [
       {
-        text: `This rule would have put step ${step} to a person. Of the fleet's ${decisions} verdicts in the window it changes ${totals?.changed}: ${totals?.caught} on steps that were rejected or did harm, and ${totals?.needless} on steps that went well.`,
+        text: `This rule would have put step ${step} to a person. Of the fleet's ${counted(decisions, "verdict")} in the window it changes ${totals?.changed}: ${totals?.caught} on steps that were rejected or did harm, and ${totals?.needless} on steps that went well.`,
       },
       { code: `- id: ${quoted(rule.id)}\n  when: ${quoted(rule.when)}\n  verdict: ${rule.verdict}` },
     ]),

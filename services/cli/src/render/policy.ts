@@ -1,5 +1,6 @@
 import { clip, type StandingGrant } from "@qualm/core";
 import type { Difference, PolicyOutcome, PolicyStatus, VersionReport } from "@qualm/runtime";
+import { counted } from "./counted.ts";
 import { type Line, line } from "./line.ts";
 import { replayReportLines } from "./replay.ts";
 
@@ -68,7 +69,7 @@ export function policyStatusLines({ version, shadow, canary, proposal }: PolicyS
         agents && `: ${agents.join(", ") || "none of the fleet's"}`,
       ),
       line(
-        `  In ${decisions} decisions it has stopped ${stopped} steps more than the current policy would, and ${letThrough} less.`,
+        `  In ${counted(decisions, "verdict")} it was stricter than the current policy on ${counted(stopped, "step")}, and looser on ${letThrough}.`,
       ),
     );
   }

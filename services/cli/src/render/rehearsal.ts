@@ -1,4 +1,5 @@
 import type { Rehearsal } from "@qualm/tools";
+import { counted } from "./counted.ts";
 import { block, type Line, line } from "./line.ts";
 import { outputLines } from "./report.ts";
 import { shortPath } from "./resources.ts";
@@ -6,10 +7,7 @@ import { shortPath } from "./resources.ts";
 export function rehearsalLines({ exitCode, stdout, stderr, changes, diff }: Rehearsal): Line[] {
   return [
     line(),
-    line(
-      ["bold", "Rehearsal"],
-      `: it exited with ${exitCode}, and would change ${changes.length === 1 ? "1 path" : `${changes.length} paths`}.`,
-    ),
+    line(["bold", "Rehearsal"], `: it exited with ${exitCode}, and would change ${counted(changes.length, "path")}.`),
     ...outputLines({ stdout, stderr }),
     ...changes.map(({ verb, path }) => line(["dim", `  ${verb.padEnd(7)}`], shortPath(path))),
     ...(diff ? block("", diff) : []),

@@ -38,7 +38,7 @@ export async function answerWebhook(runtime: Runtime, host: Host, request: Webho
       return { status: duplicate ? 200 : 202, body: { run: firing.run, duplicate } };
     }
     if (firing.outcome === "busy")
-      return refuse(429, `The trigger already has ${trigger.concurrency} unfinished runs.`);
+      return refuse(429, `The trigger is at its limit of unfinished runs, which is ${trigger.concurrency}.`);
     return refuse(503, "The trigger's agent is stopped.");
   } catch (error) {
     if (error instanceof InputError) return refuse(400, error.message);
