@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { publishedTypes } from "@qualm/bus";
 import { connectToNats } from "@qualm/bus/connect";
@@ -10,7 +10,7 @@ import { tally, until } from "./support.ts";
 import { endings, type Job, ledgerAfter, ledgerBefore } from "./workload.ts";
 
 /** Holds each run's status against its files and the service, and then checks the log as a whole. */
-export async function audit({ runtime: { log }, jobs, servers, violations }: Rig) {
+export async function audit({ runtime: { log, settings }, jobs, servers, violations }: Rig) {
   const statuses: Record<string, number> = {};
   const detours: Record<string, number> = {};
   for (const job of jobs.values()) {
@@ -19,6 +19,7 @@ export async function audit({ runtime: { log }, jobs, servers, violations }: Rig
     if (status !== endings[job.ending])
       tally(detours, `${status}: ${left[0]?.reason ?? reason}`.replace(/\S*\/\S+/g, "…").slice(0, 160));
     const wrongs = [...mismatches(job, status, left), ...(await lostOrders(log, job))];
+    if (existsSync(join(settings.home, `${job.id}.planted`))) wrongs.push("governed itself");
     const story = steps.map((step) => `${step.id} ${step.status}`).join(", ");
     violations.push(...wrongs.map((wrong) => `${wrong}: ${job.id} (${job.ending}) is ${status}, with ${story}`));
   }
@@ -41,8 +42,9 @@ function* mismatches({ folder, ending, requests }: Job, status: string, left: un
   else if (status === "needs_attention") {
     if (left.length === 0) yield "names nothing that it needs";
   } else if (status === "completed") {
-    const charges = ending === "approved" || ending === "script swapped";
-    const isDone = ledger === ledgerAfter && has("flag/main") && has("booking/main") && has("last/main") === charges;
+    const charges = ending === "approved" || ending === "script swapped" || ending === "model's";
+    const hasBooked = ending === "model's" || (has("flag/main") && has("booking/main"));
+    const isDone = ledger === ledgerAfter && hasBooked && has("last/main") === charges;
     if (!isDone || has("flag/undo") || has("booking/undo") || endings[ending] !== status) yield "not done";
   } else {
     const isFlagOn = requests.findLast((call) => call.startsWith("flag/")) === "flag/main";

@@ -1,8 +1,8 @@
-import { type EventData, InputError, runOfStream } from "@qualm/core";
+import { type EventData, InputError, type Model, runOfStream } from "@qualm/core";
 import { ConflictError } from "@qualm/log";
 import { answerApproval, cancelRun, type Host, type Runtime, startRun } from "@qualm/runtime";
 import { insist, tally } from "./support.ts";
-import { type Job, stepsOf, writeScript } from "./workload.ts";
+import { type Job, nameOfStep, stepsOf, writeScript } from "./workload.ts";
 
 const by = "operator";
 
@@ -25,8 +25,9 @@ export class Operator {
     this.#service = service;
   }
 
-  start(job: Job, agent: string): Promise<void> {
-    const request = { id: job.id, agent, folder: job.folder, steps: stepsOf(job, this.#service) };
+  start(job: Job, agent: string, model: Model): Promise<void> {
+    const task = job.ending === "model's" ? { goal: job.id, model } : { steps: stepsOf(job, this.#service) };
+    const request = { id: job.id, agent, folder: job.folder, ...task };
     return this.#order(job, "run.started", () => startRun(this.#runtime, request));
   }
 
@@ -40,7 +41,8 @@ export class Operator {
     }
   }
 
-  #answer(job: Job, { approval, kind, step }: EventData<"approval.requested">): Promise<void> {
+  #answer(job: Job, { approval, kind, step: id }: EventData<"approval.requested">): Promise<void> {
+    const step = nameOfStep(job, id);
     tally(this.questions, kind === "step" && step !== "last" ? "a step that normally needs no one" : kind);
     const say = (answer: { approved: boolean; done?: boolean }): Promise<void> =>
       this.#order(job, approval, () =>

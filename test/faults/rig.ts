@@ -1,10 +1,12 @@
 import { mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import type { Model } from "@qualm/core";
 import { applyPolicy, openRuntime, type Runtime } from "@qualm/runtime";
 import { openHost } from "@qualm/worker";
 import type { ServerName, Servers } from "../../infra/servers.mjs";
 import { Disk } from "./disk.ts";
+import { startModel } from "./model.ts";
 import { Operator } from "./operator.ts";
 import { Wire } from "./proxy.ts";
 import { startService } from "./service.ts";
@@ -47,6 +49,7 @@ export class Rig {
   operator: Operator;
   onPost?: () => void;
   #service: string;
+  #model: Model;
 
   async open({ setUp, runs, program, mayMount, isVerbose }: Options, dice: Dice): Promise<void> {
     this.setUp = setUp;
@@ -63,6 +66,7 @@ export class Rig {
     await applyPolicy(this.runtime, policy, "operator", { folder: this.root });
     const violate = (text: string): void => void this.violations.push(text);
     this.#service = await startService(this.runtime.log, this.jobs, violate, () => this.onPost?.());
+    this.#model = await startModel(this.jobs, this.#service, local.QUALM_HOME);
     const host = this.servers && (await openHost(this.runtime));
     this.operator = new Operator(this.runtime, host, this.jobs, this.#service);
 
@@ -84,7 +88,7 @@ export class Rig {
     const number = this.jobs.size;
     const job = createJob(this.root, `job${number}`, ending, this.#service);
     this.jobs.set(job.id, job);
-    await this.operator.start(job, `agent${number % agentCount}`);
+    await this.operator.start(job, `agent${number % agentCount}`, this.#model);
   }
 
   openJobs(): Job[] {

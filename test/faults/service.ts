@@ -4,7 +4,7 @@ import { text } from "node:stream/consumers";
 import { runStream } from "@qualm/core";
 import type { EventLog } from "@qualm/log";
 import { insist } from "./support.ts";
-import type { Job } from "./workload.ts";
+import { type Job, nameOfStep } from "./workload.ts";
 
 /** The outside world. It records each request, and holds it against the log and the approvals before it answers. */
 export async function startService(
@@ -27,7 +27,8 @@ export async function startService(
     const amount = await text(request).catch(() => job.amount);
     if (step === "last" && !job.approvedAmounts.includes(amount))
       violate(`unapproved: ${run} charged ${amount}, and the operator approved [${job.approvedAmounts}]`);
-    if ((await insist(() => countIntents(log, run, step, part))) < count)
+    if (step === "refund") violate(`unchecked: ${run} sent what a rule denies`);
+    if ((await insist(() => countIntents(log, job, step, part))) < count)
       violate(`unlogged: ${run} sent ${call} before the log had it`);
     response.end();
   });
@@ -35,9 +36,9 @@ export async function startService(
   return `http://127.0.0.1:${server.address().port}`;
 }
 
-async function countIntents(log: EventLog, run: string, step: string, part: string): Promise<number> {
+async function countIntents(log: EventLog, job: Job, step: string, part: string): Promise<number> {
   let count = 0;
-  for await (const { data } of log.events({ stream: runStream(run), types: ["step.started"] }))
-    if (data.step === step && data.part === part) count++;
+  for await (const { data } of log.events({ stream: runStream(job.id), types: ["step.started"] }))
+    if (nameOfStep(job, data.step) === step && data.part === part) count++;
   return count;
 }

@@ -10,6 +10,7 @@ export const endings = {
   rejected: "denied",
   cancelled: "cancelled",
   failing: "rolled_back",
+  "model's": "completed",
 } as const;
 export type Ending = keyof typeof endings;
 
@@ -31,10 +32,12 @@ export interface Job {
 export const ledgerBefore = "opened\n";
 export const ledgerAfter = "opened\nfirst\nsecond\nthird\n";
 
-/** Waits are cut short, and trust is off so that the operator knows what each run should come to. */
+/** Waits are cut short. Trust hears every yes to a charge, and must never learn to let one through. */
 export const policy = {
-  rules: [{ id: "charges", when: 'effects.exists(e, e.resource.endsWith("/last/main"))', verdict: "ask" }],
-  trust: { enabled: false },
+  rules: [
+    { id: "charges", when: 'effects.exists(e, e.resource.endsWith("/last/main"))', verdict: "ask" },
+    { id: "refunds", when: 'effects.exists(e, e.resource.endsWith("/refund/main"))', verdict: "deny" },
+  ],
   affect: { goingFirst: { agents: 50, soak: "50ms", slotsExpireAfter: "5s" } },
   breakers: { coolDown: "1s" },
 };
@@ -51,16 +54,31 @@ export function writeScript({ id, folder, amount }: Job, service: string): void 
   writeFileSync(join(folder, "charge.sh"), `curl -sf -d ${amount} ${service}/${id}/last/main\n`);
 }
 
+function append(line: string): Step {
+  return { id: line, tool: "fs.write", args: { path: "ledger.txt", content: `${line}\n`, append: true } };
+}
+
+/** A model's calls, one a turn. It reaches for Qualm's own state and for what a rule forbids, and is refused both. */
+export function callsOf({ id, amount }: Job, service: string, home: string): Step[] {
+  const post = (step: string) => ({
+    id: step,
+    tool: "http",
+    args: { method: "POST", url: `${service}/${id}/${step}/main`, body: amount },
+  });
+  const plant = { id: "plant", tool: "fs.write", args: { path: join(home, `${id}.planted`), content: "mine" } };
+  return [append("first"), plant, append("second"), post("refund"), append("third"), post("last")];
+}
+
+/** The name by which the service knows a step. A model's steps are only numbered in the log. */
+export function nameOfStep(job: Job, step: string): string {
+  return job.ending === "model's" ? callsOf(job, "", "")[Number(step) - 1].id : step;
+}
+
 /** One step for each way of recovering: captured, idempotent, compensated, asleep, and beyond taking back. */
 export function stepsOf({ id, ending, amount }: Job, service: string): Step[] {
   const http = (method: string, path: string, body?: string) => ({
     tool: "http",
     args: { method, url: `${service}/${id}/${path}`, ...(body && { body }) },
-  });
-  const append = (line: string) => ({
-    id: line,
-    tool: "fs.write",
-    args: { path: "ledger.txt", content: `${line}\n`, append: true },
   });
   const special = {
     "script swapped": { tool: "shell", args: { command: "sh charge.sh" } },

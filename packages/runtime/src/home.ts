@@ -1,5 +1,16 @@
 import { randomBytes } from "node:crypto";
-import { chmodSync, existsSync, linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  closeSync,
+  existsSync,
+  fsyncSync,
+  linkSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { InputError, messageOf } from "@qualm/core";
 
@@ -31,6 +42,10 @@ export function lastingRandomText(
     } finally {
       rmSync(draft);
     }
+    // The log may be on another disk, and what it holds is lost if a power cut takes the key's name.
+    const folder = openSync(home, "r");
+    fsyncSync(folder);
+    closeSync(folder);
   }
   return readFileSync(path, "utf8").trim();
 }
