@@ -48,11 +48,14 @@ function codeOf({ tool, args }: Action): string {
 
 /** One mark for each change. */
 export function marksOf({ action, effects, workspace }: Attempt): Mark[] {
-  const root = fileResource(workspace).replace(/\/$/, "");
+  let root: string | undefined;
   let code: string | undefined;
   return effects.filter(isChange).map((effect) => {
     const mark: Mark = { verb: effect.verb, resource: effect.resource };
-    if (isWithin(effect.resource, root)) mark.relative = effect.resource.slice(root.length) || "/";
+    if (effect.resource.startsWith("file:")) {
+      root ??= fileResource(workspace).replace(/\/$/, "");
+      if (isWithin(effect.resource, root)) mark.relative = effect.resource.slice(root.length) || "/";
+    }
     if (effect.verb === "unknown" || hasTag(effect, "unreadable")) {
       code ??= codeOf(action);
       mark.code = code;

@@ -47,12 +47,13 @@ export function areAlike(a: readonly Mark[], b: readonly Mark[]): boolean {
   return Math.max(similarity(a, b), similarity(b, a)) > 0.7;
 }
 
+function includes(outer: Mark, inner: Mark): boolean {
+  if (outer.verb !== inner.verb || outer.code !== inner.code) return false;
+  if (isWithin(inner.resource, outer.resource)) return true;
+  return inner.relative !== undefined && outer.relative !== undefined && isWithin(inner.relative, outer.relative);
+}
+
 /** Whether each present change is no more than a past one. Good news must not spread as far as bad news does. */
 export function covers(past: readonly Mark[], present: readonly Mark[]): boolean {
-  const includes = (outer: Mark, inner: Mark): boolean =>
-    outer.verb === inner.verb &&
-    outer.code === inner.code &&
-    (isWithin(inner.resource, outer.resource) ||
-      (inner.relative !== undefined && outer.relative !== undefined && isWithin(inner.relative, outer.relative)));
   return present.every((mark) => past.some((earlier) => includes(earlier, mark)));
 }
