@@ -38,7 +38,7 @@ interface Snapshot {
 
 const mostStories = 5;
 
-/** The fleet's affect and breakers: a fold over the log, the same in every process. Only `apply` changes it. */
+/** The fleet's affect and breakers: a fold over the log, the same in every process. Only events change it. */
 export class Mood {
   readonly #emotions: Emotions;
   readonly #breakers: Breakers;
@@ -61,18 +61,24 @@ export class Mood {
     return snapshot as Json;
   }
 
-  apply({ type, data, at }: TimedEvent, policy: Policy): void {
+  apply(event: TimedEvent, policy: Policy): void {
+    const { type, data, at } = event;
+    this.applyToEmotions(event, policy);
     if (type === "affect.felt") {
-      this.#emotions.feel(data, at, policy.affect);
       this.#breakers.observe(data, at, policy);
       this.#admissions.settle(data, at, policy);
     } else if (type === "affect.claimed") this.#admissions.claim(data, at, policy);
-    else if (type === "affect.reset") this.#emotions.reset(data.agent);
-    else if (type === "scar.formed") this.#emotions.scar(data, at, policy.affect);
-    else if (type === "scar.forgiven") this.#emotions.forgive(data.id);
     else if (type === "breaker.opened") this.#breakers.markAnnounced(data);
     else if (type === "breaker.tripped") this.#breakers.trip(data, at);
     else if (type === "breaker.reset") for (const signal of breakerSignals) this.#breakers.reset({ ...data, signal });
+  }
+
+  /** The part of `apply` that affect readings depend on. By itself it leaves every breaker closed. */
+  applyToEmotions({ type, data, at }: TimedEvent, { affect }: Policy): void {
+    if (type === "affect.felt") this.#emotions.feel(data, at, affect);
+    else if (type === "affect.reset") this.#emotions.reset(data.agent);
+    else if (type === "scar.formed") this.#emotions.scar(data, at, affect);
+    else if (type === "scar.forgiven") this.#emotions.forgive(data.id);
   }
 
   /** What the gate should know. Whatever is neutral is left out. */

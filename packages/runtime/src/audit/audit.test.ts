@@ -60,6 +60,28 @@ describe("what-if", () => {
     );
     expect(alone).toMatchObject({ changed: [], readingsAsLogged: true });
   });
+
+  it("folds only the emotions again where the breakers' settings are the same, version by version", async () => {
+    const { runtime, run, harm } = await openOffice();
+    const breakers = { errors: { agent: 2 } };
+    const failTwice = async (agent) => {
+      for (const fails of [true, true, false])
+        await run(agent, effectOn("modify", `db://${agent}`, "snapshot", { fails }));
+    };
+    await failTwice("before");
+    await applyPolicy(runtime, { breakers }, "ann");
+    await failTwice("after");
+    await harm(await run("a", effectOn("delete", orders)));
+    await run("b", effectOn("delete", orders));
+
+    const changes = async (affect) =>
+      (await replay(runtime, {}, under({ breakers, affect }))).changed.map(({ agent, was, now }) => [agent, was, now]);
+    expect(await changes({ tau: 1 })).toEqual([["before", "protect", "ask"]]);
+    expect(await changes({ tau: 1, kappa: 0 })).toEqual([
+      ["before", "protect", "ask"],
+      ["b", "ask", "protect"],
+    ]);
+  });
 });
 
 describe("replay without the key", () => {

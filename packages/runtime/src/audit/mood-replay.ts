@@ -3,22 +3,27 @@ import { Mood, moodEventTypes } from "@qualm/affect";
 import { type Case, isChange, type Policy, pricedEffects, runOfStream } from "@qualm/core";
 import type { EventLog, LoggedEvent } from "@qualm/log";
 import { Governance } from "../fleet/governance.ts";
-import { RunStarts } from "./run-starts.ts";
+import type { RunStarts } from "./run-starts.ts";
 
-/** Whether two policies give the same affect and breaker readings. τ and β only act on the readings. */
-export function feelAlike(a: Policy, b: Policy): boolean {
-  const settingsOf = ({ affect, breakers, resources }: Policy): unknown => [
-    { ...affect, tau: 0, beta: 0 },
-    breakers,
-    resources,
-  ];
-  return isDeepStrictEqual(settingsOf(a), settingsOf(b));
+/** How much of the mood is folded again. With `emotions`, the breakers' readings stand as logged. */
+export type Refold = "emotions" | "all";
+
+/** What must be folded again to get one policy's readings from a log that was written under the other. */
+export function refoldBetween(a: Policy, b: Policy): Refold | undefined {
+  const differIn = (settingsOf: (policy: Policy) => unknown): boolean =>
+    !isDeepStrictEqual(settingsOf(a), settingsOf(b));
+  // Going first decides which claims the breakers count.
+  if (differIn(({ affect, breakers, resources }) => [breakers, resources, affect.enabled, affect.goingFirst]))
+    return "all";
+  // τ and β only act on the readings.
+  return differIn(({ affect }) => ({ ...affect, tau: 0, beta: 0 })) ? "emotions" : undefined;
 }
 
 /** Folds what the fleet has been through once more, under other settings. It only moves forward. */
 export class MoodReplay {
   readonly #log: EventLog;
   readonly #policy: Policy;
+  readonly #refold: Refold;
   readonly #mood = new Mood();
   readonly #governance = new Governance();
   readonly #starts: RunStarts;
@@ -26,9 +31,10 @@ export class MoodReplay {
   /** Fetched, and not yet folded; the next is last. */
   #ahead: LoggedEvent[] = [];
 
-  constructor(log: EventLog, policy: Policy, starts: RunStarts = new RunStarts(log)) {
+  constructor(log: EventLog, policy: Policy, refold: Refold, starts: RunStarts) {
     this.#log = log;
     this.#policy = policy;
+    this.#refold = refold;
     this.#starts = starts;
     this.#pages = log.pages({ types: [...moodEventTypes, "fleet.applied"] });
   }
@@ -61,6 +67,7 @@ export class MoodReplay {
     const run = runOfStream(stream) ?? stream;
     const attempt = { agent, run, step: data.step, action, effects, workspace, confidence, temperament, sandbox };
     const { affect, breakers = [] } = this.#mood.read(attempt, at, this.#policy);
+    if (this.#refold === "emotions") return { ...subject, readings: { ...subject.readings, affect } };
     for (const delegator of delegators) {
       breakers.push(...(this.#mood.read({ ...attempt, agent: delegator }, at, this.#policy).breakers ?? []));
     }
@@ -70,6 +77,7 @@ export class MoodReplay {
   #foldUpTo(position: number): void {
     for (let event = this.#ahead.at(-1); event && event.position < position; event = this.#ahead.at(-1)) {
       if (event.type === "fleet.applied") this.#governance.apply(this.#log.reveal(event));
+      else if (this.#refold === "emotions") this.#mood.applyToEmotions(event, this.#policy);
       else this.#mood.apply(event, this.#policy);
       this.#ahead.pop();
     }

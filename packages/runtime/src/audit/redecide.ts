@@ -2,8 +2,9 @@ import { type Case, type Policy, type Rule, type Ruling, rescored, ruleOn } from
 import type { LoggedEvent } from "@qualm/log";
 import type { Policies } from "../fleet/policies.ts";
 import type { History } from "./history.ts";
-import { feelAlike, MoodReplay } from "./mood-replay.ts";
+import { MoodReplay, type Refold, refoldBetween } from "./mood-replay.ts";
 import { hidesRules, ruleOnHidden } from "./redaction.ts";
+import { RunStarts } from "./run-starts.ts";
 
 export type Checked = LoggedEvent<"step.checked">;
 
@@ -17,7 +18,7 @@ export interface WhatIf {
 /** How the verdicts that one version of the policy gave are decided now. */
 interface Terms {
   policy: Policy;
-  feelsOtherwise: boolean;
+  refold: Refold | undefined;
   hasHiddenRules: boolean;
 }
 
@@ -28,28 +29,32 @@ export class Redecider {
   readonly #history: History;
   readonly #policies: Policies;
   readonly #whatIf: WhatIf;
-  readonly #mood: MoodReplay | undefined;
+  readonly #moods: Record<Refold, MoodReplay> | undefined;
   readonly #terms = new Map<number, Terms>();
 
   constructor(history: History, policies: Policies, whatIf: WhatIf) {
     this.#history = history;
     this.#policies = policies;
     this.#whatIf = whatIf;
-    this.#mood = whatIf.policy && !history.isPartial ? new MoodReplay(history.log, whatIf.policy) : undefined;
+    const [{ log, isPartial }, { policy }] = [history, whatIf];
+    if (!policy || isPartial) return;
+    const moodOf = (refold: Refold): MoodReplay => new MoodReplay(log, policy, refold, new RunStarts(log));
+    this.#moods = { emotions: moodOf("emotions"), all: moodOf("all") };
   }
 
   /** Fetches what `decide` will need for these, so that it needn't wait. */
   async prepare(events: readonly Checked[]): Promise<void> {
-    await this.#mood?.prepare(events.filter(({ data }) => this.#termsFor(data.policy).feelsOtherwise));
+    for (const [refold, mood] of Object.entries(this.#moods ?? {}))
+      await mood.prepare(events.filter(({ data }) => this.#termsFor(data.policy).refold === refold));
   }
 
   /** The ruling is exact unless `dependsOn` names something. */
   decide(event: Checked): { ruling: Ruling; dependsOn: string[] } {
     const { log } = this.#history;
-    const { policy, feelsOtherwise, hasHiddenRules } = this.#termsFor(event.data.policy);
-    this.keptReadings ||= feelsOtherwise && !this.#mood;
+    const { policy, refold, hasHiddenRules } = this.#termsFor(event.data.policy);
+    this.keptReadings ||= refold !== undefined && !this.#moods;
     const revealed = log.reveal(event);
-    const felt = feelsOtherwise && this.#mood ? this.#mood.reread(revealed) : revealed.data.case;
+    const felt = refold && this.#moods ? this.#moods[refold].reread(revealed) : revealed.data.case;
     const subject = this.#whatIf.policy ? asSeenBy(policy, felt) : felt;
     const isWhole = !hasHiddenRules && !event.isErased && (event.sealed === null || log.hasKey);
     return isWhole
@@ -65,7 +70,7 @@ export class Redecider {
       const policy = addedRule ? { ...base, rules: [...base.rules, addedRule] } : base;
       terms = {
         policy,
-        feelsOtherwise: !feelAlike(policy, own),
+        refold: refoldBetween(policy, own),
         hasHiddenRules: !this.#history.log.hasKey && hidesRules(policy),
       };
       this.#terms.set(version, terms);

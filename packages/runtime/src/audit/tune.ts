@@ -143,7 +143,7 @@ async function labelledSteps(log: EventLog, scope: Scope): Promise<Labelled[]> {
 }
 
 async function readingsUnder(log: EventLog, policy: Policy, steps: Labelled[], starts: RunStarts): Promise<Reading[]> {
-  const mood = new MoodReplay(log, policy, starts);
+  const mood = new MoodReplay(log, policy, "all", starts);
   const readings: Reading[] = [];
   for (const [index, { event, isHarmful }] of steps.entries()) {
     if (index % stepsInBatch === 0)
