@@ -1,43 +1,39 @@
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { runOfStream, runStream, type TimedEvent } from "@qualm/core";
-import { type EventLog, emptyHead } from "@qualm/log";
-import { type Environment, replay, timelineOf } from "@qualm/runtime";
+import { copyLog, type EventLog, emptyHead } from "@qualm/log";
+import { type Environment, timelineOf } from "@qualm/runtime";
 import { startServers } from "../infra/servers.mjs";
 import { type Figure, percentile, timeEach } from "../packages/lab/src/bench/figure.ts";
 import { liveThrough, openWorker } from "../packages/runtime/src/testing/fleet-history.ts";
-import { program } from "./scratch-machine.ts";
+import { onScratchMachine, program } from "./scratch-machine.ts";
 
-const decisionsLived = 100_000;
+const decisionsLived = 10_000;
 const eventsInAll = 1_000_000;
 const seed = 7;
 
-/** Replay of a fleet's real history on each database, and then the audit's speed on that history, copied to a million events. */
-export async function measure(): Promise<Figure[]> {
-  const root = realpathSync(mkdtempSync(join(tmpdir(), "qualm-bench-")));
-  const servers = await startServers({ directory: join(root, "servers") });
-  const databases = { SQLite: {}, Postgres: { QUALM_DATABASE_URL: servers.env.QUALM_DATABASE_URL } };
-  const figures: Figure[] = [];
-  try {
-    for (const [database, settings] of Object.entries(databases)) {
-      const env = { ...settings, QUALM_HOME: join(root, database) };
-      await liveThrough(env, root, decisionsLived, seed);
-      const measured = await measureLog(env, root);
-      figures.push(...measured.map((figure) => ({ ...figure, case: `audit: ${database}, ${figure.case}` })));
+/** The audit's speed on each database, on a fleet's real history that is repeated to a million events. */
+export function measure(): Promise<Figure[]> {
+  return onScratchMachine(async ({ cwd, env }) => {
+    await liveThrough(env, cwd, decisionsLived, seed);
+    const { runtime, close } = await openWorker(env);
+    const runs = await multiply(runtime.log).finally(close);
+    const onSqlite = await measureLog("SQLite", env, runs, cwd);
+
+    const servers = await startServers({ directory: join(cwd, "../servers") });
+    try {
+      const url = `${servers.env.QUALM_DATABASE_URL}`;
+      await copyLog({ path: join(`${env.QUALM_HOME}`, "log.db") }, { url });
+      return [...onSqlite, ...(await measureLog("Postgres", { ...env, QUALM_DATABASE_URL: url }, runs, cwd))];
+    } finally {
+      await servers.crash();
     }
-  } finally {
-    await servers.crash();
-    rmSync(root, { recursive: true });
-  }
-  return figures;
+  });
 }
 
-async function measureLog(env: Environment, folder: string): Promise<Figure[]> {
+async function measureLog(database: string, env: Environment, runs: string[], folder: string): Promise<Figure[]> {
   const { runtime, close } = await openWorker(env);
-  const { decisions, changed } = await replay(runtime, {});
-  const runs = await multiply(runtime.log);
   const timelines = await timeEach(200, (index) => timelineOf(runtime, `${runs[(index * 7919) % runs.length]}`));
   const written = runtime.view.governance.policies.versions[0]?.written as { rules: object[]; affect: object };
   await close();
@@ -47,9 +43,7 @@ async function measureLog(env: Environment, folder: string): Promise<Figure[]> {
     "another rule": { ...written, rules: [...written.rules, { ...rule, verdict: "deny" }] },
     "another γ": { ...written, affect: { ...written.affect, gamma: 0.8 } },
   };
-  return [
-    { case: "verdicts replayed", value: decisions, unit: "verdicts" },
-    { case: "verdicts that came out differently", value: changed.length, unit: "verdicts" },
+  const figures = [
     { case: "one run's timeline, p95", value: percentile(timelines, 0.95), unit: "ms" },
     ...timeCommand("verify", ["verify"], "events", env, folder),
     ...Object.entries(whatIfs).flatMap(([name, policy]) => {
@@ -58,22 +52,41 @@ async function measureLog(env: Environment, folder: string): Promise<Figure[]> {
       return timeCommand(`what-if, ${name}`, ["replay", "--policy", file], "decisions", env, folder);
     }),
   ];
+  return figures.map((figure) => ({ ...figure, case: `audit: ${database}, ${figure.case}` }));
 }
 
-/** Appends the runs again under new ids, later in time, until the log is long enough. Returns the first runs' ids. */
+/**
+ * Appends the runs again, later in time, until the log is long enough. Runs and scars get new ids, so that the fleet's
+ * mood carries as much as after a real history of that length. Returns the first runs' ids.
+ */
 async function multiply(log: EventLog): Promise<string[]> {
-  const runs = [...(await log.streamLengths()).keys()].flatMap((stream) => runOfStream(stream) ?? []);
-  const span = Date.now() - ((await log.first(runStream(`${runs[0]}`)))?.at ?? 0);
-  for (let copy = 0, length = await log.lastPosition(); length < eventsInAll; copy++) {
-    const run = `${runs[copy % runs.length]}`;
-    const round = 1 + Math.floor(copy / runs.length);
-    const events: TimedEvent[] = [];
-    for await (const event of log.read(runStream(run)))
-      events.push({ ...log.reveal(event), at: event.at + round * span });
-    await log.append(runStream(`${run}x${round}`), emptyHead, events);
-    length += events.length;
+  const runs = new Map<string, TimedEvent[]>();
+  let [start, count] = [Number.POSITIVE_INFINITY, await log.lastPosition()];
+  for await (const event of log.events({})) {
+    const run = runOfStream(event.stream);
+    if (run) runs.set(run, [...(runs.get(run) ?? []), log.reveal(event)]);
+    start = Math.min(start, event.at);
   }
-  return runs;
+  const spanMs = Date.now() - start;
+  for (let round = 1; count < eventsInAll; round++) {
+    const appends: Promise<unknown>[] = [];
+    for (const [run, events] of runs) {
+      if (count >= eventsInAll) break;
+      const copies = events.map((event) => copyOf(event, `x${round}`, round * spanMs));
+      appends.push(log.append(runStream(`${run}x${round}`), emptyHead, copies));
+      count += events.length;
+    }
+    await Promise.all(appends);
+  }
+  return [...runs.keys()];
+}
+
+function copyOf({ type, data, at }: TimedEvent, suffix: string, laterMs: number): TimedEvent {
+  const renamed = {
+    ...("run" in data && { run: `${data.run}${suffix}` }),
+    ...(type === "scar.formed" && { id: `${data.id}${suffix}` }),
+  };
+  return { type, data: { ...data, ...renamed }, at: at + laterMs } as TimedEvent;
 }
 
 /** The whole command, start-up included. Its processor time tells its speed even where the machine is busy. */
