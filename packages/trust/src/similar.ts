@@ -60,8 +60,3 @@ function similarity(situation: Situation, texts: ReadonlySet<string>, other: Sit
   const cosine = situation.embedding?.reduce((sum, value, index) => sum + value * (other.embedding?.[index] ?? 0), 0);
   return cosine === undefined ? byWords : (byWords + cosine) / 2;
 }
-
-export function cite({ action, approver, approved, reason, times }: SimilarAnswer): string {
-  const count = times > 1 ? ` and its like ${times} times` : "";
-  return `${approver} ${approved ? "approved" : "rejected"} "${action}"${count}${reason ? ` (${reason})` : ""}`;
-}

@@ -21,6 +21,24 @@ function answersUntilAllowed(settings, question) {
   return count;
 }
 
+describe("an explanation", () => {
+  it.each([
+    ["another kind was approved", (pupil) => pupil.approve("fleetctl drain cart --tier lab", 5), "Nobody has approved"],
+    ["too few approvals", (pupil) => pupil.approve(bounce, 2), "This kind of action has too few"],
+    ["a word is new", (pupil) => pupil.approve("fleetctl bounce cart --tier dev", 20), "Nobody has lately approved"],
+    ["a late no", (pupil) => pupil.approve(bounce, 20).reject(bounce), "ada rejected it last time"],
+    ["it was put off", (pupil) => pupil.approve(bounce, 20).reject(bounce, 1, { reason: "not now" }), "It was put off"],
+  ])("leads with the obstacle, and gives no chance of approval beside it: %s", (_, teach, obstacle) => {
+    const { explanation } = teach(new Pupil()).read(bounce);
+    expect(explanation).toMatch(new RegExp(`^${obstacle}[^%]*\\. The nearest answers: ada [^%]*$`));
+  });
+
+  it("says so when a high chance is still too low", () => {
+    const pupil = new Pupil({ questionCost: 0.001 }).approve(bounce, 4);
+    expect(pupil.read(bounce).explanation).toMatch(/^Past answers put approval at 9\d%, which is not sure enough/);
+  });
+});
+
 describe("earning autonomy", () => {
   it("has no reading without answers, when off, or after a reset", () => {
     expect(new Pupil().read(bounce)).toBeUndefined();

@@ -4,7 +4,6 @@ import {
   type EventData,
   type Json,
   type Policy,
-  printable,
   type Question,
   redact,
   type TimedEvent,
@@ -14,13 +13,14 @@ import {
 import { decidingWords, dueForRecheck, guardedTarget } from "./borderline.ts";
 import { ceilingOver } from "./ceilings.ts";
 import { shortenEmbedding } from "./embedding.ts";
+import { explain, type Ruling } from "./explain.ts";
 import { pointOf, type Situation } from "./features.ts";
 import { approvalProbability, type Belief } from "./gp/probit.ts";
 import { Process, type ProcessState } from "./gp/process.ts";
 import { draw, hash } from "./hash.ts";
 import { isLabel } from "./objection.ts";
 import { type PrecedentState, Precedents } from "./precedents.ts";
-import { cite, type Remembered, type SimilarAnswer, similarTo } from "./similar.ts";
+import { type Remembered, type SimilarAnswer, similarTo } from "./similar.ts";
 import { type StanceState, Stances } from "./stances.ts";
 import {
   expectsApproval,
@@ -43,13 +43,7 @@ interface State {
   record: TrackRecord;
 }
 
-interface Ruling {
-  level: TrustReading["level"];
-  remark?: string;
-}
-
 const mostApprovers = 8;
-const overridable = "A person can override this with `qualm trust teach`.";
 
 /** What people approve, learned from their answers. A projection of the log: the same events give the same model. */
 export class Trust {
@@ -84,16 +78,11 @@ export class Trust {
     const traits = traitsOf(question);
     const situation = this.#situation(question, traits, now);
     const belief = this.#process.predict(situation);
-    const { level, remark } = this.#rule(question, traits, situation, belief, settings);
+    const ruling = this.#rule(question, traits, situation, belief, settings);
+    const { level } = ruling;
     const spotCheck = level !== "low" && draw(question.key) < settings.spotChecks;
     const p = approvalProbability(belief);
-    const cited = similarTo(situation, this.#process.window, 2).map(cite).join("; ");
-    const sentences = [
-      spotCheck && "This is a spot check of a decision that would have been automatic.",
-      `Past answers put approval at ${Math.min(99, Math.max(1, Math.round(p * 100)))}%${cited && `: ${cited}`}.`,
-      !spotCheck && remark,
-    ];
-    const explanation = printable(sentences.filter(Boolean).join(" "));
+    const explanation = explain(ruling, p, spotCheck, similarTo(situation, this.#process.window, 2));
     return { p: rounded(p), sigma: rounded(Math.sqrt(belief.variance)), level, spotCheck, explanation };
   }
 
@@ -104,20 +93,20 @@ export class Trust {
 
   #rule(question: Question, traits: Traits, situation: Situation, belief: Belief, settings: TrustSettings): Ruling {
     const ceiling = ceilingOver(question, settings);
-    if (ceiling) return { level: "low", remark: ceiling };
+    if (ceiling) return { level: "low", obstacle: ceiling };
 
     const since = situation.at - settings.forgetAfter;
     const ground = this.#precedents.areKnown(traits)
       ? this.#stances.groundToRefuse(traits, question.approver, since)
       : "none";
-    if (approvalProbability(belief) < refuseBelow[ground]) return { level: "refused", remark: overridable };
+    if (approvalProbability(belief) < refuseBelow[ground]) return { level: "refused" };
 
     const obstacle =
       this.#stances.againstAllowing(traits, question.approver, since) ??
       this.#precedents.unapproved(traits, since) ??
       dueForRecheck(situation, this.#process.window, settings.recheckAfter) ??
       guardedTarget(situation, this.#process.window);
-    if (obstacle) return { level: "low", remark: obstacle };
+    if (obstacle) return { level: "low", obstacle };
     const doubt = 1 - approvalProbability(hopedFor(belief, question, settings));
     if (doubt > mostDoubt(question, settings, this.#record)) return { level: "low" };
     return { level: isSure(belief) ? "high" : "medium" };
