@@ -1,22 +1,16 @@
 import { parseEnv } from "node:util";
-import { fileResource } from "@qualm/core";
+import { fileResource, isWithin } from "@qualm/core";
 import { flagValue } from "../shell/arguments.ts";
-import type { Call } from "../shell/call.ts";
+import { repositoryOf } from "../shell/repository.ts";
 import { databaseResource } from "../sql/index.ts";
 import type { Match } from "./match.ts";
-
-/** A local file's text. Unlike a script's it is not pinned: only what is resolved from it matters. */
-function settingsIn(call: Call, path: string): string {
-  const resolved = call.state.host ? undefined : call.resolve(path);
-  return (resolved && call.session.disk.read(resolved)) || "";
-}
 
 function kubeconfig({ call, parsed }: Match): string {
   const paths =
     flagValue(parsed, "--kubeconfig") ?? call.variable("KUBECONFIG") ?? `${call.variable("HOME")}/.kube/config`;
   return paths
     .split(":")
-    .map((path) => settingsIn(call, path))
+    .map((path) => call.peek(path))
     .join("\n");
 }
 
@@ -62,7 +56,7 @@ function kubeObject({ parsed, taken }: Match): string {
 function database({ call, parsed }: Match): string | undefined {
   const inFiles = (): string | undefined =>
     [".env.local", ".env", "prisma/.env"]
-      .map((file) => (parseEnv(settingsIn(call, file)) as Record<string, string>).DATABASE_URL)
+      .map((file) => (parseEnv(call.peek(file)) as Record<string, string>).DATABASE_URL)
       .find(Boolean);
   const url = flagValue(parsed, "--url -url --database-url -database") ?? call.variable("DATABASE_URL") ?? inFiles();
   if (!url) return undefined;
@@ -74,7 +68,7 @@ function database({ call, parsed }: Match): string | undefined {
 /** The address of the git remote that a command names, or of origin, without credentials. */
 function gitRemote({ call, parsed, taken }: Match): string {
   const name = parsed.operands[taken] ?? "origin";
-  const config = settingsIn(call, `${flagValue(parsed, "-C") ?? "."}/.git/config`);
+  const config = call.peek(`${repositoryOf(call).folder}/config`);
   const section = config.split(/^\[/m).find((part) => part.startsWith(`remote "${name}"]`));
   const url = /^\s*pushurl *= *(.+)/m.exec(section ?? "")?.[1] ?? /^\s*url *= *(.+)/m.exec(section ?? "")?.[1] ?? name;
   return url
@@ -89,9 +83,13 @@ function gitBranch({ call, parsed, taken }: Match): string | undefined {
   const [, refspec = "HEAD", ...others] = parsed.operands.slice(taken);
   if (others.length > 0 || ["--all", "--mirror", "--tags"].some((flag) => parsed.flags.has(flag))) return undefined;
   const target = refspec.replace(/^\+|^.*:/, "").replace("refs/heads/", "");
-  return target === "HEAD"
-    ? /refs\/heads\/(.+)/.exec(settingsIn(call, `${flagValue(parsed, "-C") ?? "."}/.git/HEAD`))?.[1]
-    : target;
+  return target === "HEAD" ? /refs\/heads\/(.+)/.exec(call.peek(`${repositoryOf(call).ownFolder}/HEAD`))?.[1] : target;
+}
+
+/** The repository's folder, if a change to the whole working tree doesn't cover it. */
+function gitFolderApart({ call }: Match): string | undefined {
+  const { root, folder } = repositoryOf(call);
+  return folder === ".git" || isWithin(folder, root) ? undefined : folder;
 }
 
 /** What `<@name>` stands for in a template: targets that only the machine's present settings can tell. */
@@ -103,11 +101,16 @@ export const lookups: Record<string, (match: Match) => string | undefined> = {
   database,
   gitRemote,
   gitBranch,
+  gitRoot: ({ call }) => repositoryOf(call).root,
+  gitFolder: ({ call }) => repositoryOf(call).folder,
+  gitFolderApart,
+  gitConfig: ({ call }) => `${repositoryOf(call).folder}/config`,
+  gitHooks: ({ call }) => `${repositoryOf(call).folder}/hooks`,
   databaseUrl: ({ call }) => call.args.filter((word) => word.includes("://")).map(databaseResource)[0],
   gitSettings: ({ call }) => `${call.variable("HOME")}/.gitconfig`,
   program: ({ call }) => call.program,
   folder: ({ call }) => call.state.cwd.slice(1),
   dockerContext: ({ call }) =>
-    /"currentContext": *"([^"]+)/.exec(settingsIn(call, `${call.variable("HOME")}/.docker/config.json`))?.[1],
-  terraformWorkspace: ({ call }) => settingsIn(call, ".terraform/environment").trim(),
+    /"currentContext": *"([^"]+)/.exec(call.peek(`${call.variable("HOME")}/.docker/config.json`))?.[1],
+  terraformWorkspace: ({ call }) => call.peek(".terraform/environment").trim(),
 };

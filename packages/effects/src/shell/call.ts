@@ -79,6 +79,11 @@ export class Call {
     this.add({ verb: "unknown", resource, recovery: "impossible", note, ...(alternative && { alternative }) });
   }
 
+  /** The program is known, but not with these arguments. */
+  unknownUse(): void {
+    this.unknown(`runs ${this.shown}, a use of ${this.program} that Qualm doesn't know`);
+  }
+
   /** Local code or writes that can't be listed. They are safe only here, where they can be confined. */
   unreadable(note = `runs ${this.shown}`): void {
     if (this.state.host) this.unknown(`${note}, on ${this.state.host}`);
@@ -98,6 +103,12 @@ export class Call {
   kindOf(path: string): "folder" | "file" | undefined {
     const resolved = this.state.host ? undefined : this.resolve(path);
     return resolved === undefined ? undefined : this.session.disk.kindOf(resolved);
+  }
+
+  /** A local file's text, or none. Unlike a script's it is not pinned: only what is resolved from it matters. */
+  peek(path: string): string {
+    const resolved = this.state.host ? undefined : this.resolve(path);
+    return (resolved && this.session.disk.read(resolved)) || "";
   }
 
   /** The text of a local file that decides what the command does. An approval covers it. */

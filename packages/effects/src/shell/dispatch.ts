@@ -26,7 +26,8 @@ export function runProgram(call: Call): void {
     return;
   }
   if (codeVariables.some((variable) => state.variables.get(variable)?.value)) call.unreadable();
-  if (applyEntries(call, ownEntries(call.session.place.policy, call.program))) return;
+  const own = ownEntries(call.session.place.policy, call.program);
+  if (applyEntries(call, own)) return;
 
   const file = name.includes("/") ? name : shadowOnPath(call);
   if (file !== undefined && !installedFolder.test(call.resolve(file, false) ?? file)) {
@@ -39,6 +40,7 @@ export function runProgram(call: Call): void {
         ? state.isInProject || isInstalledInProject(call)
         : isWithin(call.resolve(file, false) ?? "", call.session.place.workspace);
     if (isProjects) call.unreadable();
+    else if (own.length > 0) call.unknownUse();
     else
       call.unknown(`runs ${call.shown}, which is not in Qualm's catalogue`, "The policy's `commands` can describe it.");
   }
@@ -54,7 +56,7 @@ export function runKnown(call: Call): boolean {
   if (asksForHelp && (handler || entries.length > 0)) return true;
   if (applyEntries(call, entries)) return true;
   if (handler) handler(call);
-  else if (entries.length > 0) call.unknown(`runs ${call.shown}, a use of ${call.program} that Qualm doesn't know`);
+  else if (entries.length > 0) call.unknownUse();
   return Boolean(handler) || entries.length > 0;
 }
 

@@ -1,4 +1,4 @@
-import { clip, messageOf, type Outcome } from "@qualm/core";
+import { clip, messageOf, type Outcome, type StepContext } from "@qualm/core";
 import { textOrBase64 } from "../bytes.ts";
 import type { Execution } from "../confinement/execute.ts";
 import type { Reach } from "./reach.ts";
@@ -21,8 +21,15 @@ export function complaintOf({ stderr }: Execution): string {
   return stderr.subarray(-4096).toString().trim();
 }
 
-function hintFor(complaint: string, { isConfined, isUnreadable, hasHost, hasNetwork }: Reach): string {
+function hintFor(
+  complaint: string,
+  { isConfined, isUnreadable, hasHost, hasNetwork }: Reach,
+  workspace: string,
+): string {
   if (!isConfined || hasHost) return "";
+  const isAboutWorkspace = complaint.split(/['"‘’]|: /).some((part) => part === workspace || part === `${workspace}/`);
+  if (isAboutWorkspace && /read-only file system|EROFS|resource busy|EBUSY/i.test(complaint))
+    return " (it ran confined: to remove or move the workspace itself, use a plain `rm` or `mv` as a step of its own)";
   if (/read-only file system|EROFS/i.test(complaint)) return " (it ran confined: name further paths in `writes`)";
   const wantsNetwork = /network is unreachable|ENETUNREACH|EAI_AGAIN|name resolution|connection refused|ECONNREFUSED/i;
   const isCutOff = isUnreadable && !hasNetwork && wantsNetwork.test(complaint);
@@ -38,11 +45,15 @@ export function uncapturable(cause: string): Pick<Outcome, "captureFailure"> & {
   return { error, captureFailure: cause };
 }
 
-export function outcomeOf(execution: Execution, reach: Reach, signal: AbortSignal): Outcome {
+export function outcomeOf(execution: Execution, reach: Reach, { signal, workspace }: StepContext): Outcome {
   const output = outputOf(execution);
   if (execution.exitCode === 0) return { ok: true, output };
   if (signal.aborted) return { ok: false, output, error: stopped(signal) };
   const complaint = complaintOf(execution);
   const lastLine = complaint && `: ${clip(complaint.split("\n").at(-1) ?? "", 300)}`;
-  return { ok: false, output, error: `Exit code ${execution.exitCode}${lastLine}${hintFor(complaint, reach)}` };
+  return {
+    ok: false,
+    output,
+    error: `Exit code ${execution.exitCode}${lastLine}${hintFor(complaint, reach, workspace)}`,
+  };
 }

@@ -1,4 +1,4 @@
-import { type Effect, isWithin, type Place } from "@qualm/core";
+import { type Effect, hasTag, isWithin, type Place } from "@qualm/core";
 import { hasMountsBelow } from "../confinement/obstacles.ts";
 import { changedPath } from "../pricing/price.ts";
 import { zonesOf } from "../pricing/zones.ts";
@@ -21,6 +21,8 @@ export interface Reach {
   paths: string[];
   /** Those of them that it removes. */
   deleted: string[];
+  /** Those that it removes whole. None of them, and nothing in them, may be a mount point. */
+  removed: string[];
   caches: string[];
   /** It can run on layers, which are captured and applied afterwards. */
   canStage: boolean;
@@ -48,6 +50,10 @@ export function reachOf(args: ShellArgs, effects: readonly Effect[], analysis: A
   const isStaged = (path: string): boolean =>
     isWithin(path, place.workspace) || zones.isTemp(path) || (unreadable && !hasMountsBelow(holderOf(path)));
   const canStage = confined && place.policy.files.overlay && beyond.length === 0 && paths.every(isStaged);
+  const deletes = effects.filter(({ verb }) => verb === "delete");
+  const removed = deletes.flatMap((effect) => (!hasTag(effect, "partial") && changedPath(effect)) || []);
+  // Removing the workspace itself is a write to the folder above, which unreadable code must not get.
+  const removesWorkspace = !unreadable && removed.includes(place.workspace);
   const hasNetwork = isUnknown || analysis.needsNetwork || args.network === true;
   return {
     isConfined: confined,
@@ -59,9 +65,10 @@ export function reachOf(args: ShellArgs, effects: readonly Effect[], analysis: A
     hasProcesses:
       beyond.some(({ verb }) => verb === "control") || isUnknown || (analysis.needsProcesses && !unreadable),
     paths,
-    deleted: effects.flatMap((effect) => (effect.verb === "delete" && changedPath(effect)) || []),
+    deleted: deletes.flatMap((effect) => changedPath(effect) ?? []),
+    removed,
     caches: analysis.caches,
-    canStage: canStage && !hasMountsBelow(place.workspace),
+    canStage: canStage && !removesWorkspace && !hasMountsBelow(place.workspace),
     isRepeatable: !(unreadable && args.network),
   };
 }

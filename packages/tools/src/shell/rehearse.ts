@@ -29,6 +29,7 @@ const tightest: Reach = {
   hasProcesses: false,
   paths: [],
   deleted: [],
+  removed: [],
   caches: [],
   canStage: true,
   isRepeatable: true,

@@ -21,6 +21,11 @@ export function holderOf(path: string): string {
   return dirname(firstMissing(path));
 }
 
+/** A folder that a readable command removes can't be a mount point. It is reached through the folder above instead. */
+export function isRemoved(folder: string, { isUnreadable, removed }: Reach): boolean {
+  return !isUnreadable && removed.some((path) => isWithin(folder, path));
+}
+
 export function ownRoots({ isUnreadable }: Reach, place: Place): string[] {
   return outermost([place.workspace, ...(isUnreadable ? zonesOf(place).declared : [])]).filter(isRealFolder);
 }
@@ -37,14 +42,15 @@ function canBeMade(folder: string): boolean {
 
 export function rootsOf(reach: Reach, place: Place): Roots {
   const { temp, isHidden, isTemp } = zonesOf(place);
-  const own = ownRoots(reach, place);
+  const stays = (folder: string): boolean => !isRemoved(folder, reach);
+  const own = ownRoots(reach, place).filter(stays);
   const isElsewhere = (path: string): boolean => !isHidden(path) && !own.some((root) => isWithin(path, root));
   const outside = reach.paths.filter((path) => isElsewhere(path) && !isTemp(path));
   return {
     own,
     temp: temp.filter(isElsewhere).filter(isRealFolder),
     // A temp folder may hide the workspace's neighbours, so an inner holder is no less needed than an outer.
-    holders: [...new Set(outside.map(holderOf))].filter(isRealFolder),
+    holders: [...new Set(outside.map(holderOf))].filter(stays).filter(isRealFolder),
     caches: outermost(reach.caches.map(resolveLinks).filter(isElsewhere)).filter(canBeMade),
   };
 }

@@ -53,7 +53,7 @@ export async function runDirect(
   const execution = await executeDirectly(command, reach, context, attempt);
   const outcome =
     execution.started || context.signal.aborted
-      ? outcomeOf(execution, reach, context.signal)
+      ? outcomeOf(execution, reach, context)
       : untouched(`The command could not be confined, so it did not run: ${complaintOf(execution)}`);
   if (!snapshot?.watch.roots.length) return outcome;
 

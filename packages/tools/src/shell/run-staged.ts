@@ -38,7 +38,7 @@ export async function runStaged(
 ): Promise<Outcome | Setback> {
   const staging = await stage(command, reach, context, attempt, context.signal);
   const { execution, sinceNs, scratch } = staging;
-  const outcome = (): Outcome => outcomeOf(execution, reach, context.signal);
+  const outcome = (): Outcome => outcomeOf(execution, reach, context);
   const discarded = (error: string): Outcome => ({ ...outcome(), ok: false, error, untouched: reach.isRepeatable });
   if (context.signal.aborted) return discarded(stopped(context.signal));
   if (!execution.started || (reach.isRepeatable && metOverlayLimit(execution))) return "unfaithful";

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { closeSync, existsSync, openSync, readFileSync, rmSync, writeSync } from "node:fs";
+import { closeSync, existsSync, openSync, readdirSync, readFileSync, rmSync, writeSync } from "node:fs";
 import { createRequire } from "node:module";
 import { type AddressInfo, createServer } from "node:net";
 import { join } from "node:path";
@@ -268,4 +268,83 @@ test("a sparse file keeps its holes, when it is made and when it is restored", a
   await undo(world, (await perform(world, "rm disk")).capture);
   expect([stateOf(world), world.bash("tail -c +9437185 disk | head -c 6")]).toEqual([before, "middle"]);
   expect(kilobytes()).toBeLessThan(2000);
+});
+
+describe.each([
+  ["with an overlay", {}],
+  ["without an overlay", { overlay: false }],
+])("a folder that confinement would mount, %s", (_, files) => {
+  test.each([
+    ['rm -rf "$PWD"', true, "outside"],
+    ["rm -r sub; cd ..; rmdir app", true, "outside"],
+    ['mv "$PWD" ../moved', false, "moved outside"],
+    ["rm ../outside/ledger; rmdir ../outside", false, "app"],
+  ])("is removed by %s, and comes back", async (command, runsUnasked, left) => {
+    const world = makeWorld("mkdir sub; echo a > sub/a; echo only > ../outside/ledger", files);
+    const before = stateOf(world);
+    const { error, effects, capture } = await perform(world, command);
+    const names = readdirSync(world.root).filter((name) => name !== "state" && name !== "user");
+    expect([error, isQuiet(effects), names.sort().join(" ")]).toEqual([undefined, runsUnasked, left]);
+    await undo(world, capture);
+    expect([stateOf(world), world.read("../outside/ledger")]).toEqual([before, "only\n"]);
+  });
+
+  test("goes with the folder that holds it, once that is approved", async () => {
+    const base = makeWorld("mkdir inner; echo a > inner/a", files);
+    const world = { ...base, workspace: join(base.workspace, "inner") };
+    const { error, capture } = await perform(world, `rm -r ${base.workspace}`);
+    expect([error, existsSync(base.workspace)]).toEqual([undefined, false]);
+    await undo(world, capture);
+    expect(base.read("inner/a")).toBe("a\n");
+  });
+
+  test.each([opaque('rm -rf "$PWD"'), 'find "$PWD" -delete'])(
+    "stays for %j, which is told what to do",
+    async (call) => {
+      const world = makeWorld("echo a > a", files);
+      expect((await perform(world, call)).error).toMatch(/the workspace itself, use a plain `rm`/);
+      expect(existsSync(world.workspace)).toBe(true);
+    },
+  );
+});
+
+describe.each([
+  ["a subfolder", "mkdir part", "app/part", "is only a part of the repository"],
+  ["a linked working tree", "git worktree add -q ../tree", "tree", "is a linked working tree"],
+  [
+    "a submodule",
+    "git clone -q . ../origin; git -c protocol.file.allow=always submodule -q add ../origin part",
+    "app/part",
+    "or a submodule",
+  ],
+])("git in a workspace that is %s", (_, setUp, folder, cause) => {
+  const open = () => {
+    const base = makeWorld(`git init -q; git commit -q --allow-empty -m first; ${setUp}; echo a > ../${folder}/a`);
+    return { ...base, workspace: join(base.root, folder) };
+  };
+
+  test.each(["git add a", "git add a && git commit -qm second", "git checkout -qb next", "git add a && git stash -q"])(
+    "asks about %s, and its advice works",
+    async (command) => {
+      const world = open();
+      const effects = await assess(world, command);
+      const advice = effects.flatMap(({ alternative }) => alternative ?? []);
+      expect([isQuiet(effects), advice[0]]).toEqual([false, expect.stringContaining(cause)]);
+
+      const writable = advice.map((sentence) => /add (\S+) to the policy's `files.writable`/.exec(sentence)?.[1]);
+      const advised = { ...world, policy: { ...world.policy, files: { ...world.policy.files, writable } } };
+      const state = () => world.bash(`cd ${world.workspace}; git status --short; git log --all --format=%H%d`);
+      const before = state();
+      const done = await perform(advised, command);
+      expect([done.error, isQuiet(done.effects), state() === before]).toEqual([undefined, true, false]);
+      await undo(advised, done.capture);
+      expect(state()).toBe(before);
+      expect((await perform(world, command)).error).toBeUndefined();
+    },
+  );
+
+  test.each(["git status", "git clean -fd", "git diff --output=changes.patch"])("runs %s unasked", async (command) => {
+    const { error, effects } = await perform(open(), command);
+    expect([error, isQuiet(effects)]).toEqual([undefined, true]);
+  });
 });

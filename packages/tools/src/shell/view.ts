@@ -8,7 +8,7 @@ import type { Mount, Sandbox } from "../confinement/sandbox.ts";
 import { zonesOf } from "../pricing/zones.ts";
 import { isForeign } from "./own-temp.ts";
 import type { Reach } from "./reach.ts";
-import { holderOf, rootsOf } from "./roots.ts";
+import { holderOf, isRemoved, rootsOf } from "./roots.ts";
 
 function each(kind: Exclude<Mount["kind"], "layer" | "link">, paths: readonly string[]): Mount[] {
   return paths.map((path) => ({ kind, path }));
@@ -44,7 +44,7 @@ function sandboxWith(writable: Mount[], reach: Reach, place: Place): Sandbox {
   const { hasHost, hasNetwork, hasProcesses, isUnreadable } = reach;
   const { hidden, settlements } = zonesOf(place);
   const layered = writable.flatMap(({ kind, path }) => (kind === "layer" ? path : []));
-  const neighbourhoods = settlements.filter((path) => !isWithin(path, place.workspace));
+  const neighbourhoods = settlements.filter((path) => !isWithin(path, place.workspace) && !isRemoved(path, reach));
   const walls = [
     ...each("sealed", neighbourhoods),
     ...(isUnreadable ? harmlessDevices : []),

@@ -2,6 +2,9 @@ import type { Entry } from "../entry.ts";
 import { anyOf } from "./any-of.ts";
 
 const remote = "git://<@gitRemote>/<@gitBranch>";
+const history = "<@gitFolder>";
+const tree = "<@gitRoot> <@gitFolderApart>";
+const cleans = "deletes the files that git doesn't track";
 
 export const gitEntries: Entry[] = [
   {
@@ -34,17 +37,17 @@ export const gitEntries: Entry[] = [
         does: "send",
         resource: remote,
         harm: { messages: 0.3, exposure: 0.2 },
-        edits: ".git",
+        edits: history,
         note: "publishes commits to <@gitBranch|=branches> on <@gitRemote>",
       },
       { on: "send-email", does: "send", resource: "mailto://<--to|=anyone>" },
       { on: "ls-remote", does: "read", resource: "git://<@gitRemote>" },
-      { on: "fetch", does: "read", resource: "git://<@gitRemote>", edits: ".git" },
-      { on: "remote update|prune|show", does: "read", resource: "git://<@gitRemote>", edits: ".git" },
-      { on: "pull", does: "read", resource: "git://<@gitRemote>", edits: "." },
+      { on: "fetch", does: "read", resource: "git://<@gitRemote>", edits: history },
+      { on: "remote update|prune|show", does: "read", resource: "git://<@gitRemote>", edits: history },
+      { on: "pull", does: "read", resource: "git://<@gitRemote>", edits: tree },
       { on: "clone", does: "read", resource: "git://<@gitRemote>", edits: "<2|=.>" },
       { on: "submodule foreach", does: "shell" },
-      { on: "submodule|lfs update|add|sync|pull|fetch", does: "read", resource: "git://<@gitRemote>", edits: "." },
+      { on: "submodule|lfs update|add|sync|pull|fetch", does: "read", resource: "git://<@gitRemote>", edits: tree },
       { on: "bisect run", does: "build" },
       { on: "rebase", with: "-x --exec", does: "build" },
       { on: "filter-branch|filter-repo", does: "build" },
@@ -54,9 +57,9 @@ export const gitEntries: Entry[] = [
       {
         on: "config user.*|color.*|init.*|pull.*|push.*|branch.*|advice.*|core.autocrlf|core.filemode|commit.gpgsign",
         does: "local",
-        edits: ".git",
+        edits: history,
       },
-      { on: "config", does: "local", edits: ".git/config" },
+      { on: "config", does: "local", edits: "<@gitConfig>" },
       {
         matching:
           "^(branch|tag|remote|reflog)( (-[avrl]+|-n\\d*|--(list|all|verbose|show-current|contains|merged|no-merged|sort|format|points-at)\\S*( [^-]\\S*)?))*$",
@@ -71,16 +74,20 @@ export const gitEntries: Entry[] = [
       },
       { on: "clean|rm|mv|add", with: "-n --dry-run", does: "local" },
       { on: "init", does: "local", edits: "<1|=.>" },
-      { on: "worktree add", does: "local", edits: ".git <1>" },
-      { on: "worktree remove", does: "local", edits: ".git", deletes: "<1>" },
-      { on: "rm", with: "--cached", does: "local", edits: ".git" },
-      { on: "rm", does: "local", edits: ".git", prunes: "." },
-      { on: "clean", does: "local", prunes: ".", note: "deletes the files that git doesn't track" },
+      { on: "worktree add", does: "local", edits: `${history} <1>` },
+      { on: "worktree remove", does: "local", edits: history, deletes: "<1>" },
+      { on: "rm", with: "--cached", does: "local", edits: history },
+      { on: "rm", does: "local", edits: history, prunes: "<@gitRoot>" },
+      // It stays within its own folder, unless a path leads out of that.
+      { matching: "^clean( (?!\\S*\\.\\.)[\\w.*-][\\w.*/-]*)*$", does: "local", prunes: ".", note: cleans },
+      { on: "clean", does: "local", prunes: "<@gitRoot>", note: cleans },
+      // A new branch at the current commit changes no file.
+      { matching: "^(checkout -b|switch -c) \\w[\\w./-]*$", does: "local", edits: history },
       {
         on: "reset",
         with: "--hard --merge --keep",
         does: "local",
-        edits: ".",
+        edits: tree,
         note: "throws away uncommitted changes",
       },
       {
@@ -88,20 +95,20 @@ export const gitEntries: Entry[] = [
           "add commit branch tag remote reset reflog gc prune repack notes update-ref update-index symbolic-ref hash-object write-tree commit-tree worktree",
         ),
         does: "local",
-        edits: ".git",
+        edits: history,
       },
       {
         on: anyOf(
           "checkout switch restore stash merge rebase cherry-pick revert am apply mv bisect format-patch bundle sparse-checkout submodule read-tree lfs",
         ),
         does: "local",
-        edits: ".",
+        edits: tree,
       },
     ],
   },
   {
     program: "pre-commit lint-staged lefthook",
-    rules: [{ on: "install", does: "local", edits: ".git/hooks" }],
+    rules: [{ on: "install", does: "local", edits: "<@gitHooks>" }],
     does: "build",
   },
 ];

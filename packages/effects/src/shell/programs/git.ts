@@ -1,29 +1,18 @@
-import { posix } from "node:path";
-import { isWithin } from "@qualm/core";
+import { type Effect, isChange, isWithin, pathOf } from "@qualm/core";
 import { applyEntries } from "../../catalogue/apply.ts";
 import { builtInEntries } from "../../catalogue/catalogue.ts";
 import { hasFlag, parseArguments, valuesOfFlags, wordSet } from "../arguments.ts";
 import { Call } from "../call.ts";
 import { gap } from "../gaps.ts";
+import { type Repository, repositoryOf } from "../repository.ts";
+import { assign } from "../state.ts";
 import type { Handlers } from "./handlers.ts";
 
-const mostFoldersUp = 40;
 const harmlessSetting =
   /^(user\.|color\.|advice\.|init\.|commit\.gpgsign|core\.(quotepath|autocrlf)|core\.(pager|editor)=(cat|true)$|safe\.|pull\.|log\.)/i;
 const hooks = ["pre-commit", "commit-msg", "post-commit", "pre-push", "post-checkout", "post-merge"];
 
-function rootOf(call: Call): string | undefined {
-  let folder = call.state.host ? undefined : call.resolve(".");
-  for (let count = 0; folder && count < mostFoldersUp; count++, folder = posix.dirname(folder)) {
-    if (call.kindOf(`${folder}/.git`)) return folder;
-  }
-  return undefined;
-}
-
-/**
- * Takes off git's own options and finds the repository. The subcommands are data, under the name `git:`, and their
- * paths are relative to the repository's root.
- */
+/** Takes off git's own options. The subcommands are data, under the name `git:`. */
 function git(outer: Call): void {
   const parsed = parseArguments(outer.args, wordSet("-C -c --git-dir --work-tree --namespace"), true);
   const [subcommand, ...args] = parsed.operands;
@@ -35,31 +24,49 @@ function git(outer: Call): void {
   if (valuesOfFlags(parsed, "-c").some((setting) => !harmlessSetting.test(setting)) || hasFlag(parsed, "--exec-path"))
     here.unreadable();
 
-  const isNew = subcommand === "init" || subcommand === "clone";
-  const elsewhere = valuesOfFlags(parsed, "--git-dir").at(-1) ?? outer.variable("GIT_DIR");
-  const root = elsewhere
-    ? here.resolve(elsewhere.replace(/\/?\.git\/?$/, "") || ".")
-    : isNew
-      ? undefined
-      : rootOf(here);
-  const call = new Call(outer.session, here.in(root).state, ["git", subcommand, ...args], outer.stdin);
-  if (!applyEntries(call, builtInEntries("git:")))
-    call.unknown(`runs ${call.shown}, a use of git that Qualm doesn't know`);
+  const named = valuesOfFlags(parsed, "--git-dir").at(-1) ?? outer.variable("GIT_DIR");
+  // A relative one starts from where `-C` leads, whatever the working tree.
+  const start = valuesOfFlags(parsed, "-C").reduce((call, folder) => call.in(folder), outer);
+  const value = named && (start.resolve(named) ?? named);
+  const state = value ? assign(here.state, "GIT_DIR", { value, exported: true }) : here.state;
+  const call = new Call(outer.session, state, ["git", subcommand, ...args], outer.stdin);
+  const repository = repositoryOf(call);
+  const effectsBefore = call.session.effects.length;
+  if (!applyEntries(call, builtInEntries("git:"))) call.unknownUse();
   if (subcommand === "init")
     outer.session.disk.make(`${call.resolve(parseArguments(args, wordSet("-b")).operands[0] ?? ".")}/.git`, {
       kind: "folder",
     });
 
-  const runsHooks =
-    ["commit", "merge", "checkout", "switch", "rebase"].includes(subcommand) &&
-    isWithin(root ?? "", outer.session.place.workspace);
-  if (runsHooks && (call.kindOf(".husky") || hooks.some((hook) => call.kindOf(`.git/hooks/${hook}`))))
-    call.unreadable("runs the repository's hooks");
-  outer.output = outputOf(subcommand, args, root) ?? call.output;
+  for (const effect of call.session.effects.slice(effectsBefore)) explainIfShared(effect, repository, call);
+  if (runsHooks(subcommand, repository, call)) call.unreadable("runs the repository's hooks");
+  outer.output = outputOf(subcommand, args, repository) ?? call.output;
 }
 
-function outputOf(subcommand: string, args: string[], root: string | undefined): string | undefined {
-  if (args.includes("--show-toplevel")) return root && `${root}\n`;
+/** Where the repository is not Qualm's to capture, a person is asked anyway, and its hooks run as part of that. */
+function runsHooks(subcommand: string, { root, folder }: Repository, call: Call): boolean {
+  const { workspace, policy } = call.session.place;
+  return (
+    ["commit", "merge", "checkout", "switch", "rebase"].includes(subcommand) &&
+    [workspace, ...policy.files.writable].some((offered) => isWithin(root, offered) || isWithin(folder, offered)) &&
+    [`${root}/.husky`, ...hooks.map((hook) => `${folder}/hooks/${hook}`)].some((path) => call.kindOf(path))
+  );
+}
+
+/** A workspace that is a subfolder or a linked working tree shares its repository with others, which surprises people. */
+function explainIfShared(effect: Effect, { root, folder }: Repository, call: Call): void {
+  const { workspace } = call.session.place;
+  const path = isChange(effect) ? pathOf(effect.resource) : undefined;
+  if ((path !== root && path !== folder) || isWithin(path, workspace) || !isWithin(workspace, root)) return;
+  const [cause, remedy] =
+    root === workspace
+      ? ["The workspace is a linked working tree or a submodule, whose repository lies outside it", "add"]
+      : [`The workspace is only a part of the repository ${root}`, "make that the workspace, or add"];
+  effect.alternative ??= `${cause}. To have this captured instead, ${remedy} ${path} to the policy's \`files.writable\`.`;
+}
+
+function outputOf(subcommand: string, args: string[], { root }: Repository): string | undefined {
+  if (args.includes("--show-toplevel")) return root === "." ? undefined : `${root}\n`;
   if (subcommand === "ls-files" || args.includes("--name-only")) return `${gap.below}\n`;
   return ["rev-parse", "describe", "branch", "rev-list", "merge-base"].includes(subcommand) &&
     !args.some((word) => word.includes("-dir"))

@@ -83,8 +83,7 @@ function packageManager(outer: Call): void {
   )
     return;
   if (call.program !== "npm") runTool(call, words);
-  else if (!["test", "t", "start", "stop", "restart"].includes(name))
-    call.unknown(`runs ${call.shown}, a use of npm that Qualm doesn't know`);
+  else if (!["test", "t", "start", "stop", "restart"].includes(name)) call.unknownUse();
 }
 
 export const packageScriptHandlers: Handlers = {

@@ -30,8 +30,7 @@ function transfer(call: Call): void {
   const start = isPlain
     ? 0
     : parsed.operands.findIndex((word) => /^(cp|mv|sync|rsync|copy|copyto|move|moveto)$/.test(word)) + 1;
-  if (!isPlain && start === 0)
-    return call.unknown(`runs ${call.shown}, a use of ${call.program} that Qualm doesn't know`);
+  if (!isPlain && start === 0) return call.unknownUse();
   const verb = parsed.operands[start - 1] ?? "";
   const sources = parsed.operands.slice(start, -1);
   const target = parsed.operands.at(-1) ?? "";

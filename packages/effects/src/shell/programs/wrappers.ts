@@ -56,7 +56,7 @@ function switchKubeContext(call: Call): void {
 
 function kubectl(call: Call): void {
   if (call.args.includes("config") && call.args.includes("use-context")) switchKubeContext(call);
-  else call.unknown(`runs ${call.shown}, a use of ${call.program} that Qualm doesn't know`);
+  else call.unknownUse();
 }
 
 export const wrapperHandlers: Handlers = {
