@@ -1,7 +1,11 @@
 import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { relative } from "node:path";
+import { fileURLToPath } from "node:url";
 import { catalogueEntrySchema } from "@qualm/effects";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { parse } from "yaml";
 import { allBuiltInEntries } from "../../packages/effects/src/catalogue/catalogue.ts";
 import { judge, workspace } from "./project.ts";
 
@@ -13,6 +17,7 @@ test.each([
   ["kubectl scale deploy web --replicas=2", "k8s://stage/shop/deployment/web"],
   ["kubectl --context prod -n pay scale deployments.apps/web --replicas=4", "k8s://prod/pay/deployment/web"],
   ["git push -f", "git://forge.example.org/team/shop/main"],
+  ["cd src && git push -f", "git://forge.example.org/team/shop/main"],
   ["npx prisma migrate reset", "postgres://db.example.org/orders"],
   ["psql -h db shop -c 'delete from users'", "postgres://db/shop/users"],
   ["ssh web1 'rm /srv/app/config'", "ssh://web1/srv/app/config"],
@@ -44,6 +49,39 @@ test("a user's entry describes a command, and a pack reprices one", async () => 
     undefined,
     0.9,
   ]);
+});
+
+test.each([
+  ["<1>.bak", ["a.bak"]],
+  ["build/<*>.o", ["build/a.o", "build/b.o"]],
+  ["<-o --out>/<1>", ["logs/a"]],
+  ["<--missing>/<1> notes", ["notes"]],
+])("the path %s of an entry is filled in as one word", async (deletes, paths) => {
+  const commands = [{ program: "sweep", valued: "-o --out", does: "local", deletes }];
+  const { changes } = await judge("sweep -o logs a b", { commands });
+  expect(changes.map(({ resource }) => relative(workspace, fileURLToPath(resource)))).toEqual(paths);
+});
+
+test.each([
+  [{ resource: "q://<queue>" }, "resource"],
+  [{ rules: [{}, { deletes: "<0>" }] }, "rules.1.deletes"],
+  [{ host: "ssh://<1|@hots>" }, "host"],
+  [{ inverse: { probe: "q get <output>", undo: "q set <output>" } }, "inverse.probe"],
+])("a placeholder that means nothing is refused, but not in a policy that is stored: %j", async (fields, path) => {
+  const entry = { program: "q", does: "read", ...fields };
+  expect(catalogueEntrySchema.safeParse(entry).error.issues.map((issue) => issue.path.join("."))).toEqual([path]);
+  expect((await judge("q x", { commands: [entry] })).verdict).toBe("allow");
+});
+
+test("the manual's entry gives the verdicts that the manual lists", async () => {
+  const page = readFileSync(new URL("../../docs/catalogue.md", import.meta.url), "utf8");
+  const { commands } = parse(/```yaml\n([^`]+)/.exec(page)[1]);
+  expect(commands.map((entry) => catalogueEntrySchema.safeParse(entry).error)).toEqual([undefined]);
+  const rows = [...page.matchAll(/^\| `(queuectl [^`]+)` \| `(\w+)` \|/gm)];
+  expect(rows.length).toBeGreaterThan(4);
+  for (const [, command, verdict] of rows)
+    expect([command, (await judge(command, { commands })).verdict]).toEqual([command, verdict]);
+  expect((await judge("queuectl rebalance", { commands })).reasons[0]).toContain("a use of queuectl");
 });
 
 test("an inverse keeps what its probe printed as text", async () => {
@@ -119,3 +157,21 @@ test.each(["git clean -fdx", "git rm -r src", "find . -name '*.md' -delete", "rs
     expect((await judge(command, { rules })).verdict).toBe("deny");
   },
 );
+
+test.each([
+  ["cd src && git worktree remove ../../outside", "delete ../outside"],
+  ["cd src && git diff --output=../../outside/ledger.csv", "modify ../outside/ledger.csv"],
+  ["cd src && git clean -fdx", "delete src"],
+  ["cd src && git clean -fdx ../notes", "delete ."],
+  ["cd src && git clean -fdx :/", "delete ."],
+  ['cd src && git clean -fdx "$(cat list)"', "delete ."],
+  ["cd src && git checkout -b next", "modify .git"],
+  ["cd src && git checkout -b next main", "modify ."],
+  ["git --git-dir=../outside add .", "modify ../outside"],
+  ["git --git-dir=.git --work-tree=../outside checkout -f", "modify .git"],
+  ["git --git-dir=.git --work-tree=../outside checkout -f", "modify ../outside"],
+])("%s is found to %s", async (command, change) => {
+  const { changes } = await judge(command);
+  const found = changes.map(({ verb, resource }) => `${verb} ${relative(workspace, fileURLToPath(resource)) || "."}`);
+  expect(found).toContain(change);
+});

@@ -1,4 +1,4 @@
-export { catalogueEntrySchema, type Entry as CatalogueEntry } from "./catalogue/entry.ts";
+export { catalogueEntrySchema } from "./catalogue/check-entry.ts";
 export { packNames } from "./catalogue/packs.ts";
 export { type FileEffectOptions, type FileVerb, fileEffect } from "./files/file-effect.ts";
 export { runsLater } from "./files/sensitive-paths.ts";

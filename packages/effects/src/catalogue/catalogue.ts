@@ -11,7 +11,7 @@ import { migrationEntries } from "./entries/migrations.ts";
 import { packageEntries } from "./entries/packages.ts";
 import { systemEntries } from "./entries/system.ts";
 import { utilityEntries } from "./entries/utilities.ts";
-import { catalogueEntrySchema, type Entry } from "./entry.ts";
+import { type Entry, entrySchema } from "./entry.ts";
 import { packs } from "./packs.ts";
 
 type Index = ReadonlyMap<string, readonly Entry[]>;
@@ -43,7 +43,7 @@ export function builtInEntries(program: string): readonly Entry[] {
 export function ownEntries(policy: Policy, program: string): readonly Entry[] {
   let index = byPolicy.get(policy);
   if (!index) {
-    const written = policy.commands.map((entry) => catalogueEntrySchema.parse(entry));
+    const written = policy.commands.map((entry) => entrySchema.parse(entry));
     index = indexOf([...written, ...policy.packs.flatMap((name) => packs[name] ?? [])]);
     byPolicy.set(policy, index);
   }

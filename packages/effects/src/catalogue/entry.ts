@@ -68,7 +68,7 @@ const ruleSchema = z.strictObject({
 });
 export type Rule = z.infer<typeof ruleSchema>;
 
-export const catalogueEntrySchema = z.strictObject({
+export const entrySchema = z.strictObject({
   ...shared,
   /** Its names, apart by spaces. */
   program: z.string().min(1),
@@ -79,7 +79,7 @@ export const catalogueEntrySchema = z.strictObject({
   /** The first that matches counts. If none does, the entry's own `does` counts, if it has one. */
   rules: z.array(ruleSchema).optional(),
 });
-export type Entry = z.infer<typeof catalogueEntrySchema>;
+export type Entry = z.infer<typeof entrySchema>;
 
 function isRegularExpression(source: string): boolean {
   try {

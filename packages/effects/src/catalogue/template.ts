@@ -33,15 +33,33 @@ function valuesOfChoice(choice: string, match: Match): string[] {
   return first ? rest.slice(Number(first) - 1, isOpenEnded ? undefined : Number(first)) : [];
 }
 
+/** The choices in a template's placeholders that mean nothing. */
+export function strayChoicesIn(template: string): string[] {
+  const isKnown = (choice: string): boolean =>
+    choice.startsWith("@")
+      ? Object.hasOwn(lookups, choice.slice(1))
+      : /^(=.*|(-|\+-|\$).+|\*|last|words|on|[1-9]\d*(\.\.)?)$/s.test(choice);
+  const choices = [...template.matchAll(placeholder)].flatMap(([, inner = ""]) => inner.split("|"));
+  return choices.filter((choice) => !isKnown(choice));
+}
+
 /** A sentence, or with "/" as the joiner, a resource. */
 export function fillText(template: string, match: Match, joiner: string): string {
   return template.replace(placeholder, (_whole, choices: string) => valuesOf(choices, match).join(joiner));
 }
 
-/** Paths: each placeholder's values, and each word that stands outside one. */
+/** Paths, apart by spaces. A word gives one for each value of its placeholders, and none if one of them has none. */
 export function fillPaths(template: string | undefined, match: Match): string[] {
-  const parts = template?.match(/<[^<>]+>|[^\s<>]+/g) ?? [];
-  return parts.flatMap((part) => (part.startsWith("<") ? valuesOf(part.slice(1, -1), match) : part));
+  return (template?.match(/(?:<[^<>]+>|[^\s<>])+/g) ?? []).flatMap((word) =>
+    word.split(placeholder).reduce(
+      (starts, part, index) => {
+        const values = index % 2 === 0 ? [part] : valuesOf(part, match);
+        match.call.session.step((starts.length * values.length) >> 10);
+        return starts.flatMap((start) => values.map((value) => start + value));
+      },
+      [""],
+    ),
+  );
 }
 
 /** A shell command, in which every value stays one word of text. */
