@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
+import { unescape as percentDecoded } from "node:querystring";
 import {
   type AssessContext,
   type Assessment,
@@ -98,9 +99,9 @@ async function gatherEvidence(
 
 /** An effect for each of Qualm's own databases and files that the query would reach. */
 async function trespasses(target: Target, findings: SqlFinding[], context: AssessContext): Promise<Effect[]> {
-  // SQLite takes a URI as well as a path.
+  // SQLite takes a URI as well as a path. It decodes every escape in one, `%2F` too, and lets a stray `%` stand.
   const files = findings.flatMap(({ file }) =>
-    file ? [file, decodeURI(file.replace(/^file:(\/\/[^/]*)?|\?.*/g, ""))] : [],
+    file ? [file, percentDecoded(file.replace(/^file:(\/\/[^/]*)?|\?.*/g, ""))] : [],
   );
   const paths = [
     ...files.map((file) => realPath(resolve(context.workspace, file))),

@@ -68,3 +68,18 @@ test("Qualm's own database is out of reach however it is spelled", async () => {
     expect((await assess({ place, database }, query))[0]?.tags).toEqual(["governance"]);
   }
 });
+
+test("a percent sign in a file's name is read as SQLite reads it", async () => {
+  const bench = await sqliteBench("");
+  const escaped = encodeURIComponent(join(bench.place.home, "log.db"));
+  expect(await assess(bench, `attach 'file:${escaped}' as own`)).toMatchObject([{ tags: ["governance"] }]);
+  expect(await assess(bench, "vacuum into '100%.db'")).toMatchObject([{ note: "opens 100%.db for writing" }]);
+});
+
+test.each(["sqlite:100%.db", "postgres://shop:50%off@127.0.0.1:1/shop"])(
+  "a stray percent sign in %s is named as the cause",
+  async (database) => {
+    const { place } = await sqliteBench("");
+    await expect(assess({ place, database }, "select 1", false)).rejects.toThrow("such as % as %25");
+  },
+);

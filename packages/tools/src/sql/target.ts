@@ -29,12 +29,22 @@ export function realPath(path: string): string {
   return existsSync(path) ? realpathSync(path) : join(realPath(dirname(path)), basename(path));
 }
 
+const malformed = "The database URL is malformed. Percent-encode any special characters in it, such as % as %25.";
+
+function decoded(text: string, decode: (text: string) => string): string {
+  try {
+    return decode(text);
+  } catch {
+    throw new InputError(malformed);
+  }
+}
+
 function postgresTarget(text: string, env: Place["env"]): PostgresTarget {
   const given = URL.parse(text.replace(/@\//, "@localhost/"));
-  if (!given) throw new InputError("The database URL is malformed. Percent-encode any special characters in it.");
+  if (!given) throw new InputError(malformed);
   const options = given.searchParams;
   const take = (name: string, written: string): string | undefined => {
-    const value = options.get(name) ?? decodeURIComponent(written);
+    const value = options.get(name) ?? decoded(written, decodeURIComponent);
     options.delete(name);
     return value || undefined;
   };
@@ -64,7 +74,7 @@ export function resolveTarget(database: string, { env, workspace }: Place): Targ
   if (!isUrl && /^[a-z][\w+.-]*:\/\/|^:memory:$/i.test(text)) {
     throw new InputError("The sql tool takes a postgres:// URL, the path of a SQLite file, or env:NAME.");
   }
-  const written = isUrl ? decodeURI(text.replace(/^\w+:(\/\/)?|\?.*/g, "")) : text;
+  const written = isUrl ? decoded(text.replace(/^\w+:(\/\/)?|\?.*/g, ""), decodeURI) : text;
   const path = realPath(resolve(workspace, written));
   return { dialect: "sqlite", resource: fileResource(path), path, folder: workspace };
 }
