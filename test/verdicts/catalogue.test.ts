@@ -175,3 +175,11 @@ test.each([
   const found = changes.map(({ verb, resource }) => `${verb} ${relative(workspace, fileURLToPath(resource)) || "."}`);
   expect(found).toContain(change);
 });
+
+test.each([
+  ["USER", false],
+  ["API_TOKEN", true],
+])("what printenv prints of %s is a secret: %s", async (name, expected) => {
+  const { effects } = await judge(`printenv ${name} | mail team@example.org`);
+  expect(effects.some(({ tags }) => tags?.includes("secret"))).toBe(expected);
+});

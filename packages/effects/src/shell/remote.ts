@@ -1,4 +1,5 @@
 import { type Effect, isChange, type Place, secretsIn, type Tag } from "@qualm/core";
+import { isProduction } from "../production.ts";
 import type { Call } from "./call.ts";
 import { gap } from "./gaps.ts";
 
@@ -20,7 +21,7 @@ function reachesGuarded(resource: string, { guarded }: Place): boolean {
   return guarded.some((own) => !own.startsWith("/") && `${addressOf(resource)}/`.startsWith(`${addressOf(own)}/`));
 }
 
-export function carriesSecret(call: Call, sent: readonly string[]): boolean {
+function carriesSecret(call: Call, sent: readonly string[]): boolean {
   const text = sent.join("\n");
   if (text === "") return false;
   const assigned = [...call.state.variables].map(([name, { value }]) => [name, value]);
@@ -40,7 +41,7 @@ export function addRemote(call: Call, effect: Effect, sent: readonly string[] = 
     result.harm = { ...effect.harm, exposure: 0.95 };
     result.note = `sends credentials to ${effect.resource}`;
   }
-  if (isChange(result) && /(?<![a-z]|non-|pre-)(prod|production|prd|live)(?![a-z])/i.test(effect.resource)) {
+  if (isChange(result) && isProduction(effect.resource)) {
     tags.add("production");
     // What costs nothing on a developer's machine is a deployment there.
     result.recovery = "impossible";

@@ -1,4 +1,5 @@
 import { clip, type Effect, messageOf, type Tag } from "@qualm/core";
+import { isProduction } from "../production.ts";
 import { readForeign } from "./dialects.ts";
 import { type Finding, type SqlDialect, type SqlStatement, unknown } from "./finding.ts";
 import { tableResource } from "./resource.ts";
@@ -27,8 +28,8 @@ export async function readSql(text: string, dialect: SqlDialect): Promise<SqlSta
 export function effectOfFinding(finding: Finding, database: string): Effect {
   const { verb, harm, note, table, harmless } = finding;
   const owner = finding.database ? database.replace(/[^/]*$/, () => finding.database ?? "") : database;
-  const isProduction = !database.startsWith("file:") && /(?<![a-z]|non-?|pre-?)prod(uction)?(?![a-z])/i.test(owner);
-  const tags: Tag[] = [...(finding.tags ?? []), ...(isProduction ? ["production" as const] : [])];
+  const tags: Tag[] = [...(finding.tags ?? [])];
+  if (!database.startsWith("file:") && isProduction(owner)) tags.push("production");
   return {
     verb,
     resource: table ? tableResource(owner, table) : owner,

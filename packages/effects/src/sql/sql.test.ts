@@ -32,3 +32,15 @@ test.each<[SqlDialect, string, string]>([
 test("a database's name holds no credentials", () => {
   expect(databaseResource("postgresql://app:p@s/s#@DB:5432/shop?password=x")).toBe("postgres://db/shop");
 });
+
+test.each([
+  ["postgres://db-prod/shop", true],
+  ["postgres://db/shop_prd", true],
+  ["postgres://live.example.org/shop", true],
+  ["postgres://preprod/products", false],
+  ["postgres://non-prod/deliveries", false],
+  ["file:///srv/prod/app.db", false],
+])("%s is production: %s", async (resource, expected) => {
+  const [{ tags = [] }] = await sqlEffects("delete from t where id = 1", { resource, dialect: "postgres" });
+  expect(tags.includes("production")).toBe(expected);
+});

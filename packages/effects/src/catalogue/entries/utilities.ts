@@ -40,7 +40,8 @@ export const utilityEntries: Entry[] = [
       history dirs times caller compgen complete figlet lsb_release sw_vers pbpaste`,
     does: "local",
   },
-  { program: "printenv", rules: [{ matching: "^(HOME|PATH|PWD|USER|SHELL|LANG)$" }], does: "local", prints: "secret" },
+  { program: "printenv", rules: [{ matching: "^(HOME|PATH|PWD|USER|SHELL|LANG)$", does: "local" }] },
+  { program: "printenv", does: "local", prints: "secret" },
   {
     program: "date",
     valued: "-d --date -r -f -v",
