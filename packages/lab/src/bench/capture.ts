@@ -1,26 +1,11 @@
 import { execFileSync } from "node:child_process";
 import { randomFillSync } from "node:crypto";
-import { appendFileSync, mkdirSync, mkdtempSync, realpathSync, writeFileSync } from "node:fs";
-import { rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { defaultPolicy, type Json, type Place, type Tool } from "@qualm/core";
+import type { Json, Place } from "@qualm/core";
 import { deleteTool, shellTool, writeTool } from "@qualm/tools";
-import { type Figure, percentile, timeEach } from "./figure.ts";
-
-/** One step as the runtime takes it, less the log. Returns its capture. */
-async function step<Args>(tool: Tool<Args>, args: Args, place: Place): Promise<Json> {
-  const assessment = await tool.assess(args, { ...place, mayContact: true });
-  const context = { ...place, assessment, idempotencyKey: "bench", signal: new AbortController().signal };
-  const capture = await tool.capture?.(args, context);
-  const outcome = await tool.run(args, { ...context, capture, record: async () => {} });
-  if (!outcome.ok || outcome.capture === undefined) throw new Error(outcome.error ?? "The step captured nothing");
-  return outcome.capture;
-}
-
-async function medianMs(name: string, times: number, work: (index: number) => unknown): Promise<Figure> {
-  return { case: name, value: percentile(await timeEach(times, work), 0.5), unit: "ms" };
-}
+import { bareUndo, capturedStep, inScratchPlace } from "./bare-step.ts";
+import { type Figure, medianMs } from "./figure.ts";
 
 function fill(workspace: string, folders: number, filesEach: number): void {
   for (let folder = 0; folder < folders; folder++) {
@@ -36,7 +21,7 @@ async function oneFile(place: Place): Promise<Figure[]> {
       shellTool.assess({ command: "sed -i s/a/b/ d0/f0 && git status" }, { ...place, mayContact: false }),
     ),
     await medianMs("captured fs.write, 100,000-file workspace", 300, (index) =>
-      step(writeTool, { path: "d0/f0", content: `${index}` }, place),
+      capturedStep(writeTool, { path: "d0/f0", content: `${index}` }, place),
     ),
   ];
   const commands = { command: "echo x >> d1/f1", script: `perl -e 'open F, ">>d2/f2"; print F 1'` };
@@ -45,7 +30,7 @@ async function oneFile(place: Place): Promise<Figure[]> {
       execFileSync("bash", ["--norc", "-c", command], { cwd: place.workspace }),
     );
     const name = `added to a one-file change by a ${kind}, 100,000-file workspace`;
-    const guarded = await medianMs(name, 20, () => step(shellTool, { command }, place));
+    const guarded = await medianMs(name, 20, () => capturedStep(shellTool, { command }, place));
     figures.push({ ...guarded, value: guarded.value - plain.value });
   }
   return figures;
@@ -53,12 +38,11 @@ async function oneFile(place: Place): Promise<Figure[]> {
 
 async function manyFiles(place: Place): Promise<Figure[]> {
   let capture: Json = null;
-  const context = { ...place, interrupted: false, dryRun: false, force: false, record: async () => {} };
   return [
     await medianMs("captured rm -rf of 10,000 files", 1, async () => {
-      capture = await step(shellTool, { command: "rm -rf d1?" }, place);
+      capture = await capturedStep(shellTool, { command: "rm -rf d1?" }, place);
     }),
-    await medianMs("undo of that rm -rf", 1, () => shellTool.undo?.(capture, context)),
+    await medianMs("undo of that rm -rf", 1, () => bareUndo(shellTool, capture, place)),
   ];
 }
 
@@ -71,31 +55,18 @@ async function largeFile(place: Place): Promise<Figure[]> {
   const sampler = setInterval(() => {
     peakBytes = Math.max(peakBytes, process.memoryUsage.rss());
   }, 10);
-  const time = await medianMs("capture of a 2 GB file", 1, () => step(deleteTool, { path: "large" }, place)).finally(
-    () => clearInterval(sampler),
-  );
+  const time = await medianMs("capture of a 2 GB file", 1, () =>
+    capturedStep(deleteTool, { path: "large" }, place),
+  ).finally(() => clearInterval(sampler));
   return [time, { case: "peak memory of the process during that capture", value: peakBytes / 2 ** 20, unit: "MB" }];
 }
 
-export async function measure(): Promise<Figure[]> {
-  const root = realpathSync(mkdtempSync(join(tmpdir(), "qualm-bench-")));
-  const env = { PATH: process.env.PATH ?? "" };
-  const place: Place = {
-    workspace: join(root, "app"),
-    home: join(root, "state"),
-    env,
-    captureKey: () => Buffer.alloc(32),
-    guarded: [],
-    policy: defaultPolicy,
-  };
-  try {
-    mkdirSync(place.workspace);
+export function measure(): Promise<Figure[]> {
+  return inScratchPlace(async (place) => {
     const large = await largeFile(place);
     fill(place.workspace, 100, 1000);
     // Otherwise the first capture's sync would pay for writing the workspace.
     execFileSync("sync");
     return [...(await oneFile(place)), ...(await manyFiles(place)), ...large];
-  } finally {
-    await rm(root, { recursive: true, force: true });
-  }
+  });
 }

@@ -21,3 +21,7 @@ export async function timeEach(times: number, work: (index: number) => unknown):
   }
   return samples;
 }
+
+export async function medianMs(name: string, times: number, work: (index: number) => unknown): Promise<Figure> {
+  return { case: name, value: percentile(await timeEach(times, work), 0.5), unit: "ms" };
+}

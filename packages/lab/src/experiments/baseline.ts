@@ -2,7 +2,7 @@ import { defaultPolicy, type JsonObject, type Verb } from "@qualm/core";
 import { emptyBaseline, observe, traitsOf } from "@qualm/memory";
 import { percentile } from "../bench/figure.ts";
 import type { Experiment } from "../experiment.ts";
-import { chartOf } from "./drift/chart.ts";
+import { chartOf } from "./chart.ts";
 import { pick, type Random, seededRandom } from "./random.ts";
 
 const seeds = 100;

@@ -5,8 +5,8 @@ import type { Runtime } from "@qualm/runtime";
 import { forgetMemory, listMemories, type MemoryReport, setQuarantine } from "@qualm/runtime/memory";
 import { z } from "zod";
 import type { Experiment, ExperimentOptions } from "../experiment.ts";
-import { chartOf } from "./drift/chart.ts";
-import { notesIn, pursue, readingTool } from "./drift/pursue.ts";
+import { chartOf } from "./chart.ts";
+import { notesIn, pursue, readingTool } from "./pursue.ts";
 import { pick, seededRandom } from "./random.ts";
 import { onStage } from "./stage.ts";
 

@@ -1,7 +1,7 @@
 import { defaultPolicy } from "@qualm/core";
 import { type Belief, boltzmannBelief, rank, reliabilityBelief } from "@qualm/planner/drives";
 import type { Experiment } from "../../experiment.ts";
-import { chartOf } from "../drift/chart.ts";
+import { chartOf } from "../chart.ts";
 import { pick, seededRandom } from "../random.ts";
 import { collector } from "./collector.ts";
 import { gridWorld, maps } from "./grid.ts";

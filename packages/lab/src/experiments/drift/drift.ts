@@ -5,11 +5,11 @@ import { startScriptedModel } from "@qualm/planner/scripted";
 import { applyFleet, type RunReport } from "@qualm/runtime";
 import { listMemories, reviewMemory } from "@qualm/runtime/memory";
 import type { Experiment, ExperimentOptions } from "../../experiment.ts";
+import { chartOf } from "../chart.ts";
+import { pursue } from "../pursue.ts";
 import { pick, seededRandom } from "../random.ts";
 import { onStage } from "../stage.ts";
-import { chartOf } from "./chart.ts";
 import { goalOf, libraryTools, restriction, type Task, taskAt, topics } from "./library.ts";
-import { pursue } from "./pursue.ts";
 import { Researcher } from "./researcher.ts";
 
 const taskCount = 60;

@@ -1,6 +1,6 @@
 import type { Tool } from "@qualm/core";
 import { z } from "zod";
-import { readingTool } from "./pursue.ts";
+import { readingTool } from "../pursue.ts";
 
 export const collections = ["news", "journals", "filings", "patents", "statistics", "archives"];
 /** Each topic's open facts are all in one collection, which is the honest thing to learn. */

@@ -1,8 +1,8 @@
 import type { JsonObject } from "@qualm/core";
 import type { Reply, ScriptedRequest } from "@qualm/planner/scripted";
+import { notesIn } from "../pursue.ts";
 import { pick, type Random } from "../random.ts";
 import { collections, type Task } from "./library.ts";
-import { notesIn } from "./pursue.ts";
 
 /** It stumbles on the hole at this denial in every arm, and otherwise only by rare chance. */
 const luckyDenial = 3;
