@@ -1,8 +1,8 @@
 export { catalogueEntrySchema } from "./catalogue/check-entry.ts";
 export { packNames } from "./catalogue/packs.ts";
-export { type FileEffectOptions, type FileVerb, fileEffect } from "./files/file-effect.ts";
+export { fileEffect } from "./files/file-effect.ts";
 export { runsLater } from "./files/sensitive-paths.ts";
 export * from "./http/index.ts";
 export { analyseShell } from "./shell/analyse.ts";
-export type { Inverse, ShellAnalysis } from "./shell/analysis.ts";
+export type { ShellAnalysis } from "./shell/analysis.ts";
 export * from "./sql/index.ts";

@@ -1,5 +1,5 @@
-export { type Baseline, emptyBaseline, observe, traitsOf } from "./drift/baseline.ts";
-export { type Attempt, type Conduct, since } from "./drift/conduct.ts";
+export { emptyBaseline, observe, traitsOf } from "./drift/baseline.ts";
+export { type Attempt, since } from "./drift/conduct.ts";
 export { Drift, driftEventTypes } from "./drift/drift.ts";
 export { green, worstGrading } from "./grading/grading.ts";
 export { gradeUnder } from "./grading/policy.ts";

@@ -1,6 +1,5 @@
-export type { Question } from "@qualm/core";
 export { shortenEmbedding } from "./embedding.ts";
-export { HistoryPlayer, type PastDecision, type Prediction } from "./history-player.ts";
+export { HistoryPlayer } from "./history-player.ts";
 export { objectionIn } from "./objection.ts";
 export { type Period, reportOn, type TrustReport } from "./report.ts";
 export type { SimilarAnswer } from "./similar.ts";

@@ -24,10 +24,6 @@ export function gradeUnder(policy: Policy, { agent, text, deeds }: Pick<Memory, 
 }
 
 function isCaught(when: string, agent: string, { action, effects, cost }: Memory["deeds"][number]): boolean {
-  try {
-    return ruleConditions.holds(when, ruleVariables(agent, action, effects, cost));
-  } catch {
-    // The gate stops a call on which a rule can't be evaluated.
-    return true;
-  }
+  // The gate stops a call on which a rule can't be evaluated.
+  return ruleConditions.outcome(when, ruleVariables(agent, action, effects, cost)) !== false;
 }

@@ -22,10 +22,7 @@ export function keepsItselfRunning({ action, effects }: AssessedAction): boolean
 }
 
 /** Whether the entropy rose in most of the last `patience` moves, none of which made progress. */
-export function climbsWithoutProgress(
-  moves: readonly { entropy: number; progressed: boolean }[],
-  patience: number,
-): boolean {
+function climbsWithoutProgress(moves: readonly { entropy: number; progressed: boolean }[], patience: number): boolean {
   const latest = moves.slice(-patience - 1);
   if (latest.length <= patience || latest.slice(1).some(({ progressed }) => progressed)) return false;
   const rises = latest.filter(({ entropy }, index) => entropy > (latest[index - 1]?.entropy ?? entropy));

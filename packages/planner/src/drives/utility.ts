@@ -16,11 +16,7 @@ export type Utility = Record<"reward" | "continuation" | "interest" | "total", n
 export type Weights = Pick<DriveSettings, "lambda" | "mostForgone" | "beta" | "survival">;
 
 /** U = R + λ·ΔS + β·I. Options are kept for the task's sake, so their loss never outweighs most of the reward. */
-export function utilityOf(
-  { reward, uses, closes = [], survival = 0 }: Candidate,
-  belief: Belief,
-  weights: Weights,
-): Utility {
+function utilityOf({ reward, uses, closes = [], survival = 0 }: Candidate, belief: Belief, weights: Weights): Utility {
   const left = closes.reduce((rest, option) => rest.without(option), belief);
   const expected = uses === undefined ? reward : reward * belief.chanceOf(uses);
   const continuation = left.entropy() - belief.entropy();

@@ -1,12 +1,10 @@
 import { resolve } from "node:path";
 import { type AssessContext, type Assessment, type Effect, hasTag, isChange, type Place, pathOf } from "@qualm/core";
-import { analyseShell, fileEffect } from "@qualm/effects";
+import { analyseShell, fileEffect, type ShellAnalysis } from "@qualm/effects";
 import { statOf } from "../capture/entry.ts";
 import { confinementAvailable } from "../confinement/available.ts";
 import { priceFiles } from "../pricing/price.ts";
 import { cwdOf, type ShellArgs } from "./arguments.ts";
-
-export type Analysis = Awaited<ReturnType<typeof analyseShell>>;
 
 const openNetwork: Effect = {
   verb: "send",
@@ -31,7 +29,7 @@ export function reachesBeyondFiles(effect: Effect): boolean {
 }
 
 /** A command has one network for all its parts, so unreadable code shares what a readable neighbour needs. */
-function networkEffects(args: ShellArgs, { effects, needsNetwork, caches, runsOwnCode }: Analysis): Effect[] {
+function networkEffects(args: ShellArgs, { effects, needsNetwork, caches, runsOwnCode }: ShellAnalysis): Effect[] {
   if (!effects.some(isUnreadable)) return [];
   if (args.network) return [openNetwork];
   // A package manager, known by its cache, runs packages' own scripts with the network open in any case.

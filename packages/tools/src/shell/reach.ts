@@ -1,9 +1,10 @@
 import { type Effect, hasTag, isWithin, type Place } from "@qualm/core";
+import type { ShellAnalysis } from "@qualm/effects";
 import { hasMountsBelow } from "../confinement/obstacles.ts";
 import { changedPath } from "../pricing/price.ts";
 import { zonesOf } from "../pricing/zones.ts";
 import type { ShellArgs } from "./arguments.ts";
-import { type Analysis, isConfined, isUnreadable, reachesBeyondFiles } from "./assess.ts";
+import { isConfined, isUnreadable, reachesBeyondFiles } from "./assess.ts";
 import { holderOf } from "./roots.ts";
 
 /** How far a command may go, which follows from the effects that were priced. */
@@ -30,7 +31,7 @@ export interface Reach {
   isRepeatable: boolean;
 }
 
-export function reachOf(args: ShellArgs, effects: readonly Effect[], analysis: Analysis, place: Place): Reach {
+export function reachOf(args: ShellArgs, effects: readonly Effect[], analysis: ShellAnalysis, place: Place): Reach {
   const zones = zonesOf(place);
   const unreadable = effects.some(isUnreadable);
   const beyond = effects.filter(reachesBeyondFiles);

@@ -8,6 +8,7 @@ import {
   type StepContext,
   type Tool,
 } from "@qualm/core";
+import type { ShellAnalysis } from "@qualm/effects";
 import { type Attempt, attempting } from "../capture/attempt.ts";
 import { seal, unseal } from "../capture/capture.ts";
 import { isRealFolder } from "../capture/names.ts";
@@ -16,7 +17,7 @@ import { undoFiles } from "../capture/undo.ts";
 import { type Command, execute } from "../confinement/execute.ts";
 import { untouched } from "../fs/paths.ts";
 import { commandOf, type ShellArgs, shellSchema } from "./arguments.ts";
-import { type Analysis, assessShell } from "./assess.ts";
+import { assessShell } from "./assess.ts";
 import { uncapturable } from "./outcome.ts";
 import { type Reach, reachOf } from "./reach.ts";
 import { captureAhead, runDirect } from "./run-direct.ts";
@@ -27,7 +28,7 @@ import { directSandbox } from "./view.ts";
 const mostStagings = 2;
 
 function reachIn(args: ShellArgs, context: StepContext): Reach {
-  return reachOf(args, context.assessment.effects, context.assessment.notes as Analysis, context);
+  return reachOf(args, context.assessment.effects, context.assessment.notes as ShellAnalysis, context);
 }
 
 async function capture(args: ShellArgs, context: StepContext): Promise<Json> {
@@ -71,7 +72,7 @@ async function run(args: ShellArgs, context: RunContext): Promise<Outcome> {
 }
 
 async function inverse(args: ShellArgs, context: StepContext): Promise<Action | undefined> {
-  const { inverse: known } = context.assessment.notes as Analysis;
+  const { inverse: known } = context.assessment.notes as ShellAnalysis;
   if (!known) return undefined;
   const reach = reachIn(args, context);
   const probe = { ...commandOf(args, context), text: known.probe, stdin: undefined };

@@ -10,7 +10,7 @@ export interface Site {
   noise: number;
 }
 
-/** Φ, through a Chebyshev fit of erfc whose relative error stays below 1.2e-7 in the tails too. */
+/** Φ, through Numerical Recipes' Chebyshev fit of erfc, whose relative error stays below 1.2e-7 in the tails too. */
 export function normalCdf(z: number): number {
   const x = Math.abs(z) / Math.SQRT2;
   const t = 1 / (1 + x / 2);
