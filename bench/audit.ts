@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { runOfStream, runStream, type TimedEvent } from "@qualm/core";
-import { copyLog, type EventLog, emptyHead } from "@qualm/log";
+import { copyLog, emptyHead } from "@qualm/log";
 import { type Environment, timelineOf } from "@qualm/runtime";
 import { startServers } from "../infra/servers.mjs";
 import { type Figure, percentile, timeEach } from "../packages/lab/src/bench/figure.ts";
@@ -17,15 +17,17 @@ const seed = 7;
 export function measure(): Promise<Figure[]> {
   return onScratchMachine(async ({ cwd, env }) => {
     await liveThrough(env, cwd, decisionsLived, seed);
-    const { runtime, close } = await openWorker(env);
-    const runs = await multiply(runtime.log).finally(close);
-    const onSqlite = await measureLog("SQLite", env, runs, cwd);
-
     const servers = await startServers({ directory: join(cwd, "../servers") });
     try {
       const url = `${servers.env.QUALM_DATABASE_URL}`;
+      const onPostgres = { ...env, QUALM_DATABASE_URL: url };
       await copyLog({ path: join(`${env.QUALM_HOME}`, "log.db") }, { url });
-      return [...onSqlite, ...(await measureLog("Postgres", { ...env, QUALM_DATABASE_URL: url }, runs, cwd))];
+      // Together, as Postgres does its part on another core.
+      const [runs] = await Promise.all([multiply(env), multiply(onPostgres)]);
+      return [
+        ...(await measureLog("SQLite", env, runs, cwd)),
+        ...(await measureLog("Postgres", onPostgres, runs, cwd)),
+      ];
     } finally {
       await servers.crash();
     }
@@ -59,7 +61,9 @@ async function measureLog(database: string, env: Environment, runs: string[], fo
  * Appends the runs again, later in time, until the log is long enough. Runs and scars get new ids, so that the fleet's
  * mood carries as much as after a real history of that length. Returns the first runs' ids.
  */
-async function multiply(log: EventLog): Promise<string[]> {
+async function multiply(env: Environment): Promise<string[]> {
+  const { runtime, close } = await openWorker(env);
+  const { log } = runtime;
   const runs = new Map<string, TimedEvent[]>();
   let [start, count] = [Number.POSITIVE_INFINITY, await log.lastPosition()];
   for await (const event of log.events({})) {
@@ -78,6 +82,7 @@ async function multiply(log: EventLog): Promise<string[]> {
     }
     await Promise.all(appends);
   }
+  await close();
   return [...runs.keys()];
 }
 
