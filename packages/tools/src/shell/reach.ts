@@ -1,9 +1,10 @@
-import { type Effect, isWithin, type Place } from "@qualm/core";
+import { type Effect, hasTag, isWithin, type Place } from "@qualm/core";
+import type { ShellAnalysis } from "@qualm/effects";
 import { hasMountsBelow } from "../confinement/obstacles.ts";
 import { changedPath } from "../pricing/price.ts";
 import { zonesOf } from "../pricing/zones.ts";
 import type { ShellArgs } from "./arguments.ts";
-import { type Analysis, isConfined, isUnreadable, reachesBeyondFiles } from "./assess.ts";
+import { isConfined, isUnreadable, reachesBeyondFiles } from "./assess.ts";
 import { holderOf } from "./roots.ts";
 
 /** How far a command may go, which follows from the effects that were priced. */
@@ -21,6 +22,8 @@ export interface Reach {
   paths: string[];
   /** Those of them that it removes. */
   deleted: string[];
+  /** Those that it removes whole. None of them, and nothing in them, may be a mount point. */
+  removed: string[];
   caches: string[];
   /** It can run on layers, which are captured and applied afterwards. */
   canStage: boolean;
@@ -28,7 +31,7 @@ export interface Reach {
   isRepeatable: boolean;
 }
 
-export function reachOf(args: ShellArgs, effects: readonly Effect[], analysis: Analysis, place: Place): Reach {
+export function reachOf(args: ShellArgs, effects: readonly Effect[], analysis: ShellAnalysis, place: Place): Reach {
   const zones = zonesOf(place);
   const unreadable = effects.some(isUnreadable);
   const beyond = effects.filter(reachesBeyondFiles);
@@ -48,6 +51,10 @@ export function reachOf(args: ShellArgs, effects: readonly Effect[], analysis: A
   const isStaged = (path: string): boolean =>
     isWithin(path, place.workspace) || zones.isTemp(path) || (unreadable && !hasMountsBelow(holderOf(path)));
   const canStage = confined && place.policy.files.overlay && beyond.length === 0 && paths.every(isStaged);
+  const deletes = effects.filter(({ verb }) => verb === "delete");
+  const removed = deletes.flatMap((effect) => (!hasTag(effect, "partial") && changedPath(effect)) || []);
+  // Removing the workspace itself is a write to the folder above, which unreadable code must not get.
+  const removesWorkspace = !unreadable && removed.includes(place.workspace);
   const hasNetwork = isUnknown || analysis.needsNetwork || args.network === true;
   return {
     isConfined: confined,
@@ -59,9 +66,10 @@ export function reachOf(args: ShellArgs, effects: readonly Effect[], analysis: A
     hasProcesses:
       beyond.some(({ verb }) => verb === "control") || isUnknown || (analysis.needsProcesses && !unreadable),
     paths,
-    deleted: effects.flatMap((effect) => (effect.verb === "delete" && changedPath(effect)) || []),
+    deleted: deletes.flatMap((effect) => changedPath(effect) ?? []),
+    removed,
     caches: analysis.caches,
-    canStage: canStage && !hasMountsBelow(place.workspace),
+    canStage: canStage && !removesWorkspace && !hasMountsBelow(place.workspace),
     isRepeatable: !(unreadable && args.network),
   };
 }
