@@ -7,6 +7,7 @@ const suites: Record<string, Suite> = {
   console: () => import("./console.ts"),
   empathy: () => import("./empathy.ts"),
   audit: () => import("./audit.ts"),
+  replay: () => import("./replay.ts"),
   "long-run": () => import("./long-run.ts"),
   scale: () => import("./scale.ts"),
   hook: () => import("./hook.ts"),

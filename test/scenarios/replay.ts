@@ -13,7 +13,7 @@ export async function exported(log, run) {
   return copy;
 }
 
-/** The `audit` benchmark does the same with 100,000 decisions. */
+/** The `replay` benchmark does the same with 100,000 decisions. */
 export function describeReplay(newEnv) {
   it("replays a fleet's history exactly, from the log, from an export, and after pruning", async () => {
     const env = { QUALM_HOME: scratchFolder(), ...(await newEnv()) };
