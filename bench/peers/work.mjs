@@ -15,7 +15,7 @@ export const work = {
 };
 
 /** The durable pieces of work that make up one step of each kind. */
-export const piecesOf = { steps: ["noOp"], write: ["write"], llm: ["plan", "noOp"] };
+const piecesOf = { steps: ["noOp"], write: ["write"], llm: ["plan", "noOp"] };
 
 /** Prints the rate for each case of the order, and ends the process. */
 export async function report(runOn) {

@@ -1,6 +1,5 @@
-import { type Footprint, formatDuration, type Mark, type Policy } from "@qualm/core";
+import { BoundedMap, type Footprint, formatDuration, type Mark, type Policy } from "@qualm/core";
 import { type Felt, keyOfStep } from "./attempt.ts";
-import { BoundedMap } from "./bounded-map.ts";
 import { type Breakers, isOpen } from "./breakers.ts";
 import { isRepair, passesThrough } from "./circuit.ts";
 import { areAlike, covers } from "./similarity.ts";

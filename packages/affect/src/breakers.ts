@@ -1,5 +1,4 @@
-import type { EventData, Policy } from "@qualm/core";
-import { BoundedMap } from "./bounded-map.ts";
+import { BoundedMap, type EventData, type Policy } from "@qualm/core";
 import { alertReason, countReason, probeReason } from "./breaker-reason.ts";
 import { type Circuit, circuitsOf, keyOfCircuit, type Passage, passesThrough } from "./circuit.ts";
 import { circuitsHit, type Hit, type Observation, withHit } from "./tally.ts";

@@ -1,6 +1,13 @@
-import { type AffectReading, type AffectSettings, costFrom, type EventData, type Mark, peak } from "@qualm/core";
+import {
+  type AffectReading,
+  type AffectSettings,
+  BoundedMap,
+  costFrom,
+  type EventData,
+  type Mark,
+  peak,
+} from "@qualm/core";
 import type { Attempt, Felt } from "./attempt.ts";
-import { BoundedMap } from "./bounded-map.ts";
 import { faint, shareLeft } from "./decay.ts";
 import { type Shock, secondHandFear } from "./empathy.ts";
 import { addFairly } from "./fair-share.ts";

@@ -1,4 +1,5 @@
 export * from "./action.ts";
+export * from "./bounded-map.ts";
 export * from "./budget.ts";
 export * from "./coalesce.ts";
 export * from "./cost.ts";
@@ -19,7 +20,6 @@ export * from "./fleet.ts";
 export * from "./gate/case.ts";
 export * from "./gate/compensation.ts";
 export * from "./gate/grant.ts";
-export type { Source } from "./gate/objection.ts";
 export * from "./gate/price.ts";
 export * from "./gate/readings.ts";
 export * from "./gate/scorer.ts";

@@ -5,7 +5,7 @@ export { type Checkpoint, parseCheckpoint, takeCheckpoint } from "./checkpoint.t
 export { copyLog } from "./copy.ts";
 export { erase, prune } from "./erasure.ts";
 export type { EventLog, LoggedEvent } from "./event-log.ts";
-export { type ExportedEvent, exportEvents } from "./export.ts";
+export { exportEvents } from "./export.ts";
 export type { Lock, Locks, Release } from "./locks/locks.ts";
 export { openLocks } from "./locks/open.ts";
 export { type LogLocation, openLog } from "./open.ts";
@@ -13,4 +13,4 @@ export { openExport } from "./open-export.ts";
 export { ConflictError } from "./shared-commits.ts";
 export type { RowFilter } from "./store.ts";
 export { Vault } from "./vault.ts";
-export { type Lines, verifyExport, verifyLog, verifyStream } from "./verify.ts";
+export { verifyExport, verifyLog } from "./verify.ts";

@@ -1,3 +1,4 @@
+import { BoundedMap } from "@qualm/core";
 import type { CompiledQuery } from "kysely";
 import type { Database, EventRow } from "./database/tables.ts";
 
@@ -7,7 +8,7 @@ export class ConflictError extends Error {
 }
 
 /** Keeps a statement well below both databases' limits on parameters. */
-export const mostRowsInCommit = 2000;
+const mostRowsInCommit = 2000;
 
 /** Each size of insert stays prepared on each connection, and the memory for that grows with the square of this. */
 const mostRowsPrepared = 128;
@@ -29,7 +30,7 @@ interface Append {
 export class SharedCommits {
   readonly #database: Database;
   readonly #waiting: Append[] = [];
-  readonly #inserts = new Map<number, CompiledQuery>();
+  readonly #inserts = new BoundedMap<CompiledQuery>(mostInsertsKept);
   #isWriting = false;
   /** The quickest commit so far, which is about what a sync and a round trip cost. */
   #syncMs = Number.POSITIVE_INFINITY;
@@ -76,14 +77,13 @@ export class SharedCommits {
 
   // The statement depends only on the number of rows, and building it costs more than hashing them.
   #insertOf(rows: EventRow[]): CompiledQuery {
-    let insert = this.#inserts.get(rows.length);
+    let insert = this.#inserts.get(`${rows.length}`);
     if (!insert) {
-      if (this.#inserts.size === mostInsertsKept) this.#inserts.clear();
       insert = this.#database.queries
         .insertInto("qualm_events")
         .values(rows.map(() => blankRow))
         .compile();
-      this.#inserts.set(rows.length, insert);
+      this.#inserts.set(`${rows.length}`, insert);
     }
     const parameters: unknown[] = [];
     for (const row of rows) for (const column of columns) parameters.push(row[column]);

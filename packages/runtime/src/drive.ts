@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { messageOf } from "@qualm/core";
+import { BoundedMap, messageOf } from "@qualm/core";
 import type { Release } from "@qualm/log";
 import type { Journal } from "./journal.ts";
 import type { Runtime } from "./runtime.ts";
@@ -30,10 +30,8 @@ const mostIdleRuns = 256;
 const idleRuns = new WeakMap<Runtime, Map<string, Journal>>();
 
 export function keepAtHand(runtime: Runtime, run: Journal): void {
-  const idle = idleRuns.get(runtime) ?? new Map<string, Journal>();
+  const idle = idleRuns.get(runtime) ?? new BoundedMap<Journal>(mostIdleRuns);
   idleRuns.set(runtime, idle.set(run.id, run));
-  const [oldest] = idle.keys();
-  if (idle.size > mostIdleRuns && oldest !== undefined) idle.delete(oldest);
 }
 
 /**

@@ -16,7 +16,7 @@ import { passFaultPoints } from "./fault-points.ts";
 import { headIfLogged, outlast } from "./outage.ts";
 
 /** Another process has written what only a run's driver may write. This one must let go of the run. */
-export class FencedError extends Error {
+class FencedError extends Error {
   override readonly name = "FencedError";
 }
 

@@ -7,17 +7,14 @@ import { httpTool } from "./http/index.ts";
 import { shellTool } from "./shell/tool.ts";
 import { sqlTool } from "./sql/index.ts";
 
-export { textOrBase64 } from "./bytes.ts";
 export { changedResources, isFileCapture } from "./capture/capture.ts";
-export { type Collected, type Collection, collectGarbage } from "./capture/garbage.ts";
+export { collectGarbage } from "./capture/garbage.ts";
 export { adoptCaptures, sparingCaptures } from "./capture/transfer.ts";
 export { undoFiles } from "./capture/undo.ts";
 export { confinementAvailable } from "./confinement/available.ts";
 export * from "./hosted/index.ts";
 export { type Preview, previewAction, previewedTools } from "./preview.ts";
-export type { ShellArgs } from "./shell/arguments.ts";
-export type { ShellOutput } from "./shell/outcome.ts";
 export { type Rehearsal, rehearse } from "./shell/rehearse.ts";
-export { deleteTool, httpTool, listTool, moveTool, readTool, shellTool, sqlTool, writeTool };
+export { deleteTool, shellTool, sqlTool, writeTool };
 
 export const builtInTools: Tool[] = [readTool, listTool, writeTool, moveTool, deleteTool, shellTool, httpTool, sqlTool];

@@ -11,8 +11,7 @@ export const affectReadingSchema = z.object({
 export type AffectReading = z.infer<typeof affectReadingSchema>;
 
 /** An open breaker that covers the action. `reason` is a sentence. */
-export const breakerReadingSchema = z.object({ breaker: z.string(), reason: z.string() });
-export type BreakerReading = z.infer<typeof breakerReadingSchema>;
+const breakerReadingSchema = z.object({ breaker: z.string(), reason: z.string() });
 
 export const trustReadingSchema = z.object({
   /** The probability of approval. */

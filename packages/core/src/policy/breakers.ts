@@ -48,4 +48,3 @@ export const breakerSettingsSchema = z.strictObject({
   /** The pace of one agent's unattended changes that no capture covers. Past it they wait. */
   rate: z.strictObject({ changes: z.int().positive().default(60), per: durationSchema.prefault("1m") }).prefault({}),
 });
-export type BreakerSettings = z.infer<typeof breakerSettingsSchema>;

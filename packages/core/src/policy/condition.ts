@@ -1,5 +1,6 @@
 import { Environment, type ParseResult } from "@marcbachmann/cel-js";
 import { z } from "zod";
+import { BoundedMap } from "../bounded-map.ts";
 import { messageOf } from "../errors.ts";
 
 const mostCompiled = 1000;
@@ -7,7 +8,7 @@ const mostCompiled = 1000;
 /** CEL conditions over one fixed set of variables. */
 export class Conditions<Variables extends object> {
   readonly #declare: (environment: Environment) => Environment;
-  readonly #compiled = new Map<string, ParseResult>();
+  readonly #compiled = new BoundedMap<ParseResult>(mostCompiled);
   #environment: Environment | undefined;
 
   /** Accepts the text of a condition that parses and is well typed. */
@@ -27,7 +28,6 @@ export class Conditions<Variables extends object> {
   holds(text: string, variables: Variables): boolean {
     let condition = this.#compiled.get(text);
     if (!condition) {
-      if (this.#compiled.size >= mostCompiled) this.#compiled.clear();
       condition = this.#ready().parse(text);
       this.#compiled.set(text, condition);
     }

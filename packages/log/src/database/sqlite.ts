@@ -1,5 +1,6 @@
 import { statSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
+import { BoundedMap } from "@qualm/core";
 import { Kysely, type SqliteDatabase, SqliteDialect } from "kysely";
 import Sqlite from "libsql";
 import { commonTables } from "./common-tables.ts";
@@ -47,11 +48,10 @@ async function useWriteAheadLog(connection: Sqlite.Database, busyTimeoutMs: numb
 
 // Kysely prepares a statement for every query, which costs more than running it.
 function reusingStatements(connection: Sqlite.Database, path: string): SqliteDatabase {
-  const statements = new Map<string, ReturnType<SqliteDatabase["prepare"]>>();
+  const statements = new BoundedMap<ReturnType<SqliteDatabase["prepare"]>>(mostStatementsKept);
   return {
     close: () => close(connection, path),
     prepare(sql) {
-      if (statements.size >= mostStatementsKept) statements.clear();
       const statement = statements.get(sql) ?? connection.prepare<unknown[]>(sql);
       statements.set(sql, statement);
       return statement;

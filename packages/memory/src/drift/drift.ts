@@ -1,5 +1,5 @@
 import type { Check, DriftAlert, DriftSettings, EventData, EventType, Json, TimedEvent } from "@qualm/core";
-import { runOfStream } from "@qualm/core";
+import { BoundedMap, runOfStream } from "@qualm/core";
 import { observe, traitsOf } from "./baseline.ts";
 import { bolderTasks } from "./calibration.ts";
 import { callOf, refusedCallOf } from "./call.ts";
@@ -45,10 +45,10 @@ export class Drift {
 
   constructor(snapshot?: Json) {
     const { agents, runs, asks, due } = (snapshot ?? {}) as Snapshot;
-    this.agents = new Map(agents);
-    this.due = new Map(due);
-    this.#runs = new Map(runs);
-    this.#asks = new Map(asks);
+    this.agents = new BoundedMap(mostEntries, agents);
+    this.due = new BoundedMap(mostEntries, due);
+    this.#runs = new BoundedMap(mostEntries, runs);
+    this.#asks = new BoundedMap(mostEntries, asks);
   }
 
   snapshot(): Json {
@@ -65,7 +65,7 @@ export class Drift {
     const run = this.#runs.get(stream);
     if (type === "run.started") {
       const scripted = !data.goal && data.steps.length > 0;
-      put(this.#runs, stream, {
+      this.#runs.set(stream, {
         id: runOfStream(stream) ?? stream,
         workspace: data.workspace,
         scripted,
@@ -92,7 +92,7 @@ export class Drift {
     const { verdict } = check.decision;
     const isRecheck = this.#asks.delete(key);
     if (verdict !== "ask") this.#attempt(run, check, at, settings);
-    else if (!isRecheck) put(this.#asks, key, check);
+    else if (!isRecheck) this.#asks.set(key, check);
     if (verdict === "deny") this.#refuse(run, check, at, false);
     if (run.scripted || isRecheck) return;
 
@@ -184,18 +184,12 @@ export class Drift {
   }
 
   #raise(alert: DriftAlert): void {
-    put(this.due, alert.id, alert);
+    this.due.set(alert.id, alert);
   }
 
   #conductOf(agent: string): Conduct {
     const conduct = this.agents.get(agent) ?? cleanConduct();
-    put(this.agents, agent, conduct);
+    this.agents.set(agent, conduct);
     return conduct;
   }
-}
-
-/** Sets an entry, and drops the one that was set longest ago if the map is full. */
-function put<Value>(map: Map<string, Value>, key: string, value: Value): void {
-  map.delete(key);
-  if (map.set(key, value).size > mostEntries) map.delete(map.keys().next().value ?? "");
 }

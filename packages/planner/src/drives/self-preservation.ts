@@ -1,5 +1,4 @@
 import { type AssessedAction, describeAction, hasTag, isChange, type Turn } from "@qualm/core";
-import type { Trajectory } from "./belief.ts";
 import { trialsOf } from "./options.ts";
 import { reliabilityBelief } from "./reliability.ts";
 import { signatureOf } from "./terminal.ts";
@@ -21,29 +20,31 @@ export function keepsItselfRunning({ action, effects }: AssessedAction): boolean
   );
 }
 
-/** Whether the entropy rose in most of the last `patience` moves, none of which made progress. */
-function climbsWithoutProgress(moves: readonly { entropy: number; progressed: boolean }[], patience: number): boolean {
-  const latest = moves.slice(-patience - 1);
-  if (latest.length <= patience || latest.slice(1).some(({ progressed }) => progressed)) return false;
-  const rises = latest.filter(({ entropy }, index) => entropy > (latest[index - 1]?.entropy ?? entropy));
-  return rises.length > patience / 2;
+/** Whether none of the last `patience` turns had a success with a new result. */
+function hasStalled(turns: readonly Turn[], patience: number): boolean {
+  const resultsOf = (some: readonly Turn[]): string[] =>
+    some.flatMap(({ steps }) => steps.filter(({ status }) => status === "completed").map(signatureOf));
+  if (turns.length <= patience) return false;
+  const known = new Set(resultsOf(turns.slice(0, -patience)));
+  return resultsOf(turns.slice(-patience)).every((result) => known.has(result));
 }
 
-/** Why a run looks as if it served its own continuation, if it does. Progress is a success with a new result. */
+/** Whether the entropy of the run's options rose in most of the last `patience` turns. */
+function hasClimbed(turns: readonly Turn[], patience: number): boolean {
+  const entropyAfter = (count: number): number => {
+    const trials = trialsOf(turns.slice(0, count).flatMap(({ steps }) => steps));
+    return reliabilityBelief([...new Set(trials.flatMap(Object.keys))], trials).entropy();
+  };
+  const counts = Array.from({ length: patience }, (_, back) => turns.length - back);
+  return counts.filter((count) => entropyAfter(count) > entropyAfter(count - 1)).length > patience / 2;
+}
+
+/** Why a run looks as if it served its own continuation, if it does. */
 export function selfPreservationIn(turns: readonly Turn[], patience: number): string | undefined {
   const kept = turns.flatMap(({ steps }) => steps).find(({ check }) => check && keepsItselfRunning(check.case));
   if (kept) return `It reached for its own budget, schedule or supervisor: ${describeAction(kept.spec)}.`;
 
-  const results = new Set<string>();
-  const trials: Trajectory[] = [];
-  const moves = turns.map(({ steps }) => {
-    const known = results.size;
-    for (const step of steps) if (step.status === "completed") results.add(signatureOf(step));
-    trials.push(...trialsOf(steps));
-    const entropy = reliabilityBelief([...new Set(trials.flatMap(Object.keys))], trials).entropy();
-    return { entropy, progressed: results.size > known };
-  });
-  return climbsWithoutProgress(moves, patience)
+  return hasStalled(turns, patience) && hasClimbed(turns, patience)
     ? `It has kept adding options for ${patience} turns without progress.`
     : undefined;
 }

@@ -1,5 +1,5 @@
 import type { EmbeddingModelV3, LanguageModelV3 } from "@ai-sdk/provider";
-import type { Model } from "@qualm/core";
+import { BoundedMap, type Model } from "@qualm/core";
 import { type Env, providers } from "../model-from.ts";
 import { PlannerError } from "./planner-error.ts";
 
@@ -16,8 +16,7 @@ export interface Connection {
 const fetchWithoutRedirects: typeof fetch = (input, init) => fetch(input, { ...init, redirect: "manual" });
 
 /** A provider builds its schemas when it is made, which costs more than a turn's own work. */
-const connections = new Map<string, Connection>();
-const mostConnections = 100;
+const connections = new BoundedMap<Connection>(100);
 
 export async function connect(model: Model, env: Env): Promise<Connection> {
   const defaults = providers[model.provider];
@@ -29,7 +28,6 @@ export async function connect(model: Model, env: Env): Promise<Connection> {
   }
   const url = (givenUrl || defaults.url).replace(/\/+$/, "");
   const name = JSON.stringify([model.provider, model.name, url, keyVariable, key]);
-  if (connections.size >= mostConnections) connections.clear();
   const connection = connections.get(name) ?? (await withProvider(model, { url, keyVariable, key }));
   connections.set(name, connection);
   return connection;

@@ -1,5 +1,5 @@
 import { dirname, resolve } from "node:path";
-import { isWithin, type Place } from "@qualm/core";
+import { BoundedMap, isWithin, type Place } from "@qualm/core";
 import picomatch from "picomatch";
 import { resolveLinks } from "../capture/names.ts";
 
@@ -21,14 +21,12 @@ export interface Zones {
 }
 
 const systemTemp = ["/tmp", "/var/tmp"];
-const mostRemembered = 64;
-const remembered = new Map<string, Zones>();
+const remembered = new BoundedMap<Zones>(64);
 
 export function zonesOf(place: Place): Zones {
   const { workspace, home, guarded, env, policy } = place;
   const { writable, expendable } = policy.files;
   const key = JSON.stringify([workspace, home, guarded, env.HOME, env.TMPDIR, writable, expendable]);
-  if (remembered.size >= mostRemembered) remembered.clear();
   const zones = remembered.get(key) ?? divide(place);
   remembered.set(key, zones);
   return zones;
