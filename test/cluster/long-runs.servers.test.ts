@@ -1,14 +1,14 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { historyToJSON } from "@temporalio/common/proto-utils";
 import { DefaultLogger, Runtime, Worker } from "@temporalio/worker";
 import { expect, it } from "vitest";
 import { append, nap } from "../scenarios/orchestration.ts";
 import { cluster } from "../support/cluster.ts";
-import { eventually, program, write } from "../support/qualm.ts";
-import { temporalOf } from "../support/temporal.ts";
+import { eventually, program, shell, write } from "../support/qualm.ts";
+import { activitiesIn, temporalOf } from "../support/temporal.ts";
 
-const storedHistory = new URL("./long-runs.history.json", import.meta.url);
+const histories = join(import.meta.dirname, "../fixtures/histories");
 
 it("a workflow continues as new, and its run finishes with each effect once", async () => {
   const machine = await cluster();
@@ -39,10 +39,11 @@ it("cancelling the workflow in Temporal rolls the run back", async () => {
   const { json } = await done;
   expect([json.status, json.reason, machine.read("a.txt")]).toEqual(["cancelled", "Cancelled by Temporal.", undefined]);
 
-  // Recording anew hides a change that would break the workflows under way. Use `patched()` for those.
+  // QUALM_TEST_RECORD names a new release. Recording an old one anew would hide a change that breaks its workflows.
   if (!process.env.QUALM_TEST_RECORD) return;
   await handle.result();
-  writeFileSync(storedHistory, historyToJSON(await handle.fetchHistory()));
+  const file = join(histories, `${process.env.QUALM_TEST_RECORD}.json`);
+  writeFileSync(file, historyToJSON(await handle.fetchHistory()), { flag: "wx" });
 });
 
 it("a run whose host has no worker needs attention, and can be undone once one is back", async () => {
@@ -73,12 +74,33 @@ it("a worker takes up a run that was logged but never reached Temporal", async (
   await eventually(() => machine.read("a.txt")).toBe("a");
 });
 
-it("a stored history replays against the present workflow code", async () => {
+it("a step that outlasts its local activity runs once, and an ordinary activity takes the run on", async () => {
+  const machine = await cluster();
+  await machine.startWorker();
+  const { json } = await machine.run([shell("sleep 2; echo slow >> out"), append("out", "quick")]);
+  expect([json.status, machine.read("out")]).toEqual(["completed", "slow\nquick"]);
+  expect((await activitiesIn(machine, json.run)).slice(0, 2)).toEqual(["local execute", "execute"]);
+});
+
+it("a worker that is told to stop first finishes a step that has outlasted its local activity", async () => {
+  const machine = await cluster();
+  const { seen, done } = await machine.launch([shell("sleep 3; echo slow >> out")]);
+  await eventually(() => seen.stderr).toContain("sleep 3");
+  machine.worker.child.kill("SIGTERM");
+  await machine.worker.done;
+  expect((await machine.events("step.finished")).map(({ data }) => data.ok)).toEqual([true]);
+  await machine.startWorker();
+  expect([(await done).json.status, machine.read("out")]).toEqual(["completed", "slow\n"]);
+});
+
+it("the stored history of every release replays against the present workflow code", async () => {
   Runtime.install({ logger: new DefaultLogger("ERROR"), telemetryOptions: { logging: { filter: "off" } } });
   const workflowBundle = { codePath: join(dirname(program), "lib", "workflow-bundle.js") };
-  const history = JSON.parse(readFileSync(storedHistory, "utf8"));
-  await expect(Worker.runReplayHistory({ workflowBundle }, history)).resolves.toBeUndefined();
+  const stored = (name) => JSON.parse(readFileSync(join(histories, name), "utf8"));
+  for (const name of readdirSync(histories))
+    await expect(Worker.runReplayHistory({ workflowBundle }, stored(name)), name).resolves.toBeUndefined();
 
+  const history = stored("0.1.0.json");
   const scheduled = history.events.find((event) => event.activityTaskScheduledEventAttributes);
   scheduled.activityTaskScheduledEventAttributes.activityType.name = "another";
   await expect(Worker.runReplayHistory({ workflowBundle }, history)).rejects.toThrow(/determinism/i);

@@ -23,7 +23,8 @@ export class RunBusyError extends Error {
   override readonly name = "RunBusyError";
 }
 
-const lockPollMs = 20;
+const shortestLockPollMs = 20;
+const longestLockPollMs = 250;
 const mostIdleRuns = 256;
 
 /** Runs that this process has lately driven, so that the next activity reads only what is new. */
@@ -45,7 +46,7 @@ export async function withRun<Result>(
   work: (drive: Drive) => Promise<Result>,
 ): Promise<Result> {
   const { runtime } = driver;
-  const release = await lockRun(runtime, id, patienceMs);
+  const release = await lockRun(driver, id, patienceMs);
   let stopListening: (() => void) | undefined;
   try {
     const [run] = await Promise.all([takeRun(runtime, id), runtime.view.catchUp()]);
@@ -80,12 +81,14 @@ export async function withRun<Result>(
   }
 }
 
-async function lockRun(runtime: Runtime, id: string, patienceMs: number): Promise<Release> {
+async function lockRun({ runtime, isLeaving }: Driver, id: string, patienceMs: number): Promise<Release> {
   const locks = await runtime.locks("machine");
-  for (const deadline = Date.now() + patienceMs; ; await sleep(lockPollMs)) {
+  for (const startedAt = performance.now(); ; ) {
     const release = await locks.tryAcquire([{ name: `run ${id}`, shared: false }]);
     if (release) return release;
-    if (Date.now() >= deadline) throw new RunBusyError(`Another process is driving run ${id}.`);
+    const waitedMs = performance.now() - startedAt;
+    if (waitedMs >= patienceMs || isLeaving()) throw new RunBusyError(`Another process is driving run ${id}.`);
+    await sleep(Math.min(shortestLockPollMs + waitedMs / 20, longestLockPollMs));
   }
 }
 

@@ -22,35 +22,37 @@ export interface SharedActivities {
 }
 
 const heartbeatMs = 1000;
-const lockPatienceMs = 1000;
+/** A step that was begun in a local activity holds the lock until it ends. */
+const lockPatienceMs = 3_600_000;
+
+export function byActivity<Value>(make: (name: keyof Activities) => Value): Record<keyof Activities, Value> {
+  return { plan: make("plan"), check: make("check"), execute: make("execute"), rollback: make("rollback") };
+}
+
+/** Temporal keeps the timers, and its clock may be `skewMs` behind this machine's. */
+export function onClockOf(move: Move, skewMs: number): Move {
+  return move.do === "wait" && move.until !== undefined ? { do: "wait", until: move.until - skewMs } : move;
+}
 
 /** The four activities, for the queue of the workers that hold the workspace. */
 export function hostActivities(driver: Driver): HostActivities {
-  const activity =
-    (name: keyof Activities) =>
-    async (run: string): Promise<Move> => {
-      const context = Context.current();
-      // Temporal keeps the timers, and its clock may not be this machine's. Time in the queue only makes a run wake early.
-      const skewMs = Date.now() - context.info.currentAttemptScheduledTimestampMs;
-      const heartbeat = setInterval(() => context.heartbeat(), heartbeatMs);
-      // Once Temporal has given this attempt up, it ends after the step in hand and leaves the rest to the next.
-      const isLeaving = (): boolean => driver.isLeaving() || context.cancellationSignal.aborted;
-      try {
-        const move = await withRun({ ...driver, isLeaving }, run, lockPatienceMs, (drive) => perform(drive, name));
-        return move.do === "wait" && move.until !== undefined ? { do: "wait", until: move.until - skewMs } : move;
-      } catch (error) {
-        if (!(error instanceof RunBusyError)) throw error;
-        throw ApplicationFailure.create({ message: error.message, type: error.name, category: "BENIGN" });
-      } finally {
-        clearInterval(heartbeat);
-      }
-    };
-  return {
-    plan: activity("plan"),
-    check: activity("check"),
-    execute: activity("execute"),
-    rollback: activity("rollback"),
-  };
+  return byActivity((name) => async (run) => {
+    const context = Context.current();
+    // Time in the queue only makes a run wake early.
+    const skewMs = Date.now() - context.info.currentAttemptScheduledTimestampMs;
+    const heartbeat = setInterval(() => context.heartbeat(), heartbeatMs);
+    // Once Temporal has given this attempt up, it ends after the step in hand and leaves the rest to the next.
+    const isLeaving = (): boolean => driver.isLeaving() || context.cancellationSignal.aborted;
+    try {
+      const move = await withRun({ ...driver, isLeaving }, run, lockPatienceMs, (drive) => perform(drive, name));
+      return onClockOf(move, skewMs);
+    } catch (error) {
+      if (!(error instanceof RunBusyError)) throw error;
+      throw ApplicationFailure.create({ message: error.message, type: error.name, category: "BENIGN" });
+    } finally {
+      clearInterval(heartbeat);
+    }
+  });
 }
 
 /** What needs only the log, so that any worker can do it. */

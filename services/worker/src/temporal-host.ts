@@ -1,13 +1,11 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { durationSchema, type EventData, InputError, runStream } from "@qualm/core";
-import { type Host, type Runtime, RunWatch, type Settings } from "@qualm/runtime";
+import type { Host, Runtime, Settings } from "@qualm/runtime";
 import { Client } from "@temporalio/client";
 import { hostQueue, type RunInput, runWorkflowType, sharedQueue, wakeSignalName } from "./names.ts";
+import { Settling } from "./settling.ts";
 import { connectToTemporal } from "./temporal-connection.ts";
 
 const mostActivities = 300;
-const firstPollMs = 15;
-const longestPollMs = 200;
 const hintAfterMs = 3000;
 const activityQueueType = 2;
 
@@ -17,12 +15,14 @@ export class TemporalHost implements Host {
   readonly queue: string;
   readonly #runtime: Runtime;
   readonly #patienceMs: number;
+  readonly #settling: Settling;
 
   private constructor(runtime: Runtime, client: Client, queue: string, patienceMs: number) {
     this.queue = queue;
     this.#runtime = runtime;
     this.client = client;
     this.#patienceMs = patienceMs;
+    this.#settling = new Settling(runtime.log);
   }
 
   static async connect(runtime: Runtime, access: NonNullable<Settings["temporal"]>): Promise<TemporalHost> {
@@ -41,19 +41,17 @@ export class TemporalHost implements Host {
       workflowId: run,
       taskQueue: this.queue,
       args: [input],
+      // How long it takes to notice a worker that died during a local activity.
+      workflowTaskTimeout: "5s",
       signal: wakeSignalName,
     });
   }
 
   async settle(run: string): Promise<void> {
     await this.wake(run);
-    const watch = new RunWatch(this.#runtime.log, run);
     const hint = setTimeout(() => this.#hintIfUnserved(run).catch(() => {}), hintAfterMs);
     try {
-      // The longer a run has taken, the less a moment more matters.
-      for (let pollMs = firstPollMs; (await watch.catchUp()).status === "running"; pollMs *= 1.25) {
-        await sleep(Math.min(pollMs, longestPollMs));
-      }
+      await this.#settling.follow(run);
     } finally {
       clearTimeout(hint);
     }

@@ -5,6 +5,7 @@ import type { Driver, Runtime, Settings } from "@qualm/runtime";
 import { DefaultLogger, NativeConnection, Runtime as TemporalRuntime, Worker } from "@temporalio/worker";
 import { hostActivities, sharedActivities } from "./activities.ts";
 import { reconcile } from "./fleet/reconcile.ts";
+import { HeadStarts } from "./head-start.ts";
 import { hostQueue, sharedQueue } from "./names.ts";
 import type { Serving } from "./serve.ts";
 import { connectionOptions } from "./temporal-connection.ts";
@@ -45,13 +46,14 @@ export async function serveTemporal(
   const connection = await NativeConnection.connect(connectionOptions(access));
   const queue = sharedQueue(await runtime.log.id());
   const driver: Driver = { runtime, wake: (run) => host.wake(run), isLeaving: () => stop.aborted };
+  const headStarts = new HeadStarts(driver);
   const workers = await Promise.all([
     Worker.create({
       connection,
       namespace,
       taskQueue: queue,
       workflowBundle,
-      activities: sharedActivities(runtime, host),
+      activities: { ...sharedActivities(runtime, host), ...headStarts.activities },
       maxCachedWorkflows: 500,
       // How long a dead worker's workflows wait for it before another takes them.
       stickyQueueScheduleToStartTimeout: "2s",
@@ -88,6 +90,7 @@ export async function serveTemporal(
     clearInterval(sweeper);
     for (const worker of workers) if (worker.getState() === "RUNNING") worker.shutdown();
     await Promise.allSettled(running);
+    await headStarts.finish();
     await connection.close();
   }
 }

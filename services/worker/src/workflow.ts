@@ -6,16 +6,20 @@ import {
   condition,
   continueAsNew,
   defineSignal,
+  patched,
   proxyActivities,
+  proxyLocalActivities,
   setHandler,
   TimeoutFailure,
   workflowInfo,
 } from "@temporalio/workflow";
 import type { HostActivities, SharedActivities } from "./activities.ts";
+import type { LocalActivities } from "./head-start.ts";
 import { hostQueue, type RunInput, wakeSignalName } from "./names.ts";
 
 const retry = { initialInterval: "200ms", maximumInterval: "5s" } as const;
 const anywhere = proxyActivities<SharedActivities>({ startToCloseTimeout: "1m", retry });
+const here = proxyLocalActivities<LocalActivities>({ startToCloseTimeout: "1m", retry });
 const scheduledTime = { name: "TemporalScheduledStartTime", type: "DATETIME" } as const;
 
 /** One firing of a schedule. Its result says whether a run started. */
@@ -44,6 +48,8 @@ export async function run(input: RunInput): Promise<void> {
   const call = (activity: keyof Activities) => async (): Promise<Move> => {
     isWoken = false;
     activityCount++;
+    const move = patched("head-start") && (await here[activity]({ run: input.run, host: input.host, now: Date.now() }));
+    if (move) return move;
     try {
       return await onHost[activity](input.run);
     } catch (error) {
