@@ -5,7 +5,8 @@ import { join } from "node:path";
 /** Modules that most calls don't need. Qualm's own imports of them take effect on first use, as with `import defer`. */
 const seldomUsed = [
   ...["child_process", "dns", "dns/promises", "http", "https", "net", "os", "stream/consumers", "zlib"],
-  ...["fs/promises", "worker_threads", "@marcbachmann/cel-js", "yaml"],
+  ...["fs/promises", "worker_threads", "readline", "readline/promises"],
+  ...["@marcbachmann/cel-js", "js-yaml", "yaml"],
 ];
 
 export const deferImports = {
@@ -37,18 +38,22 @@ export const trimZod = {
   },
 };
 
-/** Large packages that only some set-ups use go to a second file. `names` collects them for it. */
-export function setAside(file, names) {
-  const filter = /^(pg|nats|diff|ai|@ai-sdk\/.+|@opentelemetry\/.+)$/;
+/**
+ * Leaves large packages to files of their own, in `extras/`. `groups` has a pattern for each file's packages, and
+ * `found` collects the names that it must hold.
+ */
+export function setAside(groups, found) {
   return {
     name: "set-aside",
     setup(build) {
-      build.onResolve({ filter }, ({ path }) => ({ path, namespace: "aside", sideEffects: false }));
       build.onResolve({ filter: /./, namespace: "aside" }, ({ path }) => ({ path, external: true }));
-      build.onLoad({ filter: /./, namespace: "aside" }, ({ path }) => {
-        names.add(path);
-        return { contents: `module.exports = require("./${file}")["${path}"]();` };
-      });
+      for (const [group, filter] of Object.entries(groups)) {
+        build.onResolve({ filter }, ({ path }) => ({ path, namespace: "aside", sideEffects: false }));
+        build.onLoad({ filter, namespace: "aside" }, ({ path }) => {
+          found.set(group, new Set(found.get(group)).add(path));
+          return { contents: `module.exports = require("./extras/${group}.cjs")["${path}"]();` };
+        });
+      }
     },
   };
 }
@@ -73,6 +78,17 @@ export const findAddons = {
       const search = /^const \{ load, currentTarget \}[\s\S]*?^\}$/m;
       if (!search.test(source)) throw new Error("libsql has changed how it finds its binary.");
       return { contents: source.replace(search, () => `const requireNative = ${addons}.loadSqlite;`) };
+    });
+  },
+};
+
+/** The command's entry point awaits at its top level, which only a module may do. */
+export const wrapAwait = {
+  name: "wrap-await",
+  setup(build) {
+    build.onLoad({ filter: /services\/cli\/src\/main\.ts$/ }, async ({ path }) => {
+      const [, imports, body] = /^([\s\S]*\bfrom ".+";\n)([\s\S]*)$/.exec(await readFile(path, "utf8"));
+      return { contents: `${imports}void (async () => {${body}})();`, loader: "ts" };
     });
   },
 };

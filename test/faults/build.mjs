@@ -1,10 +1,9 @@
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { readFile, writeFile } from "node:fs/promises";
+import { readFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { text } from "node:stream/consumers";
-import { build } from "esbuild";
-import { bundle } from "../../scripts/bundle.mjs";
+import { bundle, bundleModules } from "../../scripts/bundle.mjs";
 
 /** Each safeguard, and the patch of the source that takes it out. */
 export const safeguards = {
@@ -34,22 +33,9 @@ export async function buildWithout(name, folder) {
   const source = await readFile(file, "utf8");
   if (!find.test(source)) throw new Error(`The patch for ${name} no longer applies to ${file}.`);
   const patched = { contents: source.replace(find, put), loader: "ts" };
-  const { dependencies } = JSON.parse(await readFile("package.json", "utf8"));
+  const patch = { name, setup: ({ onLoad }) => onLoad({ filter: new RegExp(`${file}$`) }, () => patched) };
   const outdir = resolve(folder, `without-${name}`);
-  await build({
-    entryPoints: ["services/cli/src/main.ts"],
-    outdir,
-    bundle: true,
-    splitting: true,
-    platform: "node",
-    target: "node20",
-    format: "esm",
-    mainFields: ["module", "main"],
-    external: [...Object.keys(dependencies), "pg-native"],
-    banner: { js: 'import { createRequire as $r } from "node:module"; const require = $r(import.meta.url);' },
-    plugins: [{ name, setup: ({ onLoad }) => onLoad({ filter: new RegExp(`${file}$`) }, () => patched) }],
-  });
-  await writeFile(join(outdir, "package.json"), '{ "type": "module" }\n');
+  await bundleModules({}, outdir, [patch]);
   return join(outdir, "main.js");
 }
 
