@@ -27,6 +27,7 @@ export function addMcpCommand(program: Command): void {
       if (words.length > 0 === (url !== undefined)) throw new InputError("Give either `-- COMMAND…` or --url.");
       if (url !== undefined && !(/^https?:/.test(url) && URL.canParse(url)))
         throw new InputError("--url takes an http or https URL.");
+      if (tokenEnv !== undefined && url === undefined) throw new InputError("--token-env goes with --url.");
       if (name !== undefined && !/^[\w-]+$/.test(name)) throw new InputError("--name takes letters, digits, _ and -.");
       const upstream = url === undefined ? { command: words } : { url, tokenEnv };
       const { serveGateway } = await import("@qualm/gateway/mcp");

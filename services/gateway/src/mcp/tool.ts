@@ -1,4 +1,5 @@
 import { isAbsolute } from "node:path";
+import { fileURLToPath } from "node:url";
 import {
   type AssessContext,
   allowsTool,
@@ -17,7 +18,6 @@ import { assessFileUses, captureHosted, type FileUse, hostedTool } from "@qualm/
 import { filesystemEffects } from "./filesystem.ts";
 
 const longestPath = 4096;
-const mostInspectedPaths = 200;
 
 /** One tool of one server, with what is known of it besides the policy. */
 export interface McpTarget {
@@ -93,10 +93,23 @@ function remoteEffect(
 
 /** Whatever a tool does with them, its arguments may not name Qualm's own files. */
 function ownState(args: JsonObject, context: AssessContext): Effect[] {
-  const uses: FileUse[] = [];
+  const paths = new Set<string>();
   mapStrings(args, (text) => {
-    if (text.length <= longestPath && /^\/[^\0\n]*$/.test(text)) uses.push({ use: "read", path: text });
+    const path = text.length <= longestPath && localPathIn(text);
+    if (path) paths.add(path);
     return text;
   });
-  return assessFileUses(uses.slice(0, mostInspectedPaths), context).filter((effect) => hasTag(effect, "governance"));
+  const uses = [...paths].map((path): FileUse => ({ use: "read", path }));
+  return assessFileUses(uses, context).filter((effect) => hasTag(effect, "governance"));
+}
+
+/** Only the server knows where a relative path starts, so that is none. */
+function localPathIn(text: string): string | undefined {
+  try {
+    const path = /^file:/i.test(text) ? fileURLToPath(text) : text;
+    return /^~?\/[^\0\n]*$/.test(path) ? path : undefined;
+  } catch {
+    // The URL is malformed, or another host's.
+    return undefined;
+  }
 }
