@@ -32,6 +32,7 @@ export function measure(): Promise<Figure[]> {
     const qualm = [program, "hook", "claude-code"];
     for (let round = 0; round < rounds; round++) {
       time("Node alone", ["empty.cjs"], {});
+      time("the command `qualm check`", [program, "check", "git status"], {});
       for (const command of commands) {
         const call = { cwd, tool_name: "Bash", tool_input: { command }, tool_use_id: `${round} ${command}` };
         const before = { ...call, session_id: "short", hook_event_name: "PreToolUse" };

@@ -1,5 +1,5 @@
 import { spawn, spawnSync } from "node:child_process";
-import { cpSync, readFileSync, rmSync, statSync } from "node:fs";
+import { cpSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import Sqlite from "libsql";
 import { describe, expect, onTestFinished, test } from "vitest";
@@ -82,6 +82,31 @@ test("where the host can't ask, `qualm approve` lets the same call through once"
   expect((await agent.before(call)).decision).toBe("deny");
   expect((await agent.before(agent.tools.shell(`qualm approve ${approval}`))).reason).toMatch(/denied/);
   expect(await machine.events("step.finished")).toMatchObject([{ data: { step: "1", ok: true } }]);
+});
+
+test("with --inbox, a question waits there although the host could ask, wherever the option stands", async () => {
+  const { machine, agent } = setUp("cursor's shell events");
+  const input = JSON.stringify(agent.payload("before", agent.tools.shell(forcePush)));
+  const answerOf = async (...args) => JSON.parse((await machine.start(args, { input }).done).stdout);
+  expect(await answerOf("hook", "cursor", "--inbox")).toMatchObject({ permission: "deny" });
+  const plugin = join(machine.root, "plugin.mjs");
+  writeFileSync(plugin, "export default {};");
+  const { agent_message } = await answerOf("--plugin", plugin, "hook", "--inbox", "cursor");
+  const [, approval] = /qualm approve (\S+)`/.exec(agent_message);
+  expect(await machine.qualm("approve", approval)).toMatchObject({ code: 0 });
+  expect(await answerOf("hook", "cursor", "--inbox")).toEqual({});
+});
+
+test("a call of an MCP tool that counts as a read can't name Qualm's state, in any spelling or place", async () => {
+  const { machine, agent } = setUp();
+  await machine.apply("policy", { mcp: { servers: { viewer: { tools: { show: [{ verb: "read" }] } } } } });
+  const key = join(machine.env.QUALM_HOME, "key");
+  const others = Array.from({ length: 500 }, (_, index) => join(machine.workspace, `${index}`));
+  const decisionOn = async (paths) => (await agent.before(["mcp__viewer__show", { paths }])).decision;
+  expect(await decisionOn([...others, "file://elsewhere/a", "file:///%"])).toBeUndefined();
+  for (const paths of [[...others, key], [`file://${key.replace(/key$/, "%6bey")}`], ["~/../state/key"]]) {
+    expect(await decisionOn(paths)).toBe("deny");
+  }
 });
 
 test("file tools can't reach Qualm's state, and ask before they change the host's settings", async () => {

@@ -23,6 +23,7 @@ test.each([
   ["hook codex", {}, "hook"],
   ["hook codex", { QUALM_PLUGINS: "/tools.mjs" }, "hook"],
   ["hook install codex", {}, "command"],
+  ["hook codex --help", {}, "command"],
   ["--help", {}, "command"],
   ["check up", {}, "command"],
   ["up", {}, "modules"],

@@ -9,8 +9,9 @@ const [command = "help", first = "-"] = args;
 const isService = /^(?:up|worker|mcp|demo|lab|--)$/.test(command);
 /** A plugin imports the SDK, which shares its classes with the modules only. */
 const hasPlugins = Boolean(process.env.QUALM_PLUGINS) || args.some((word) => word.startsWith("--plugin"));
+const wantsHelp = args.includes("--help") || args.includes("-h");
 
-if (command === "hook" && !/^(?:-|install$|uninstall$|help$)/.test(first)) {
+if (command === "hook" && !/^(?:-|install$|uninstall$|help$)/.test(first) && !wantsHelp) {
   // A hook runs twice for every tool call of a coding agent, so it has a bundle of its own and loads nothing else.
   try {
     runWithCodeCache(join(dirname(__filename), "hook.cjs"));

@@ -6,6 +6,7 @@ import { refusalOf } from "../refusal.ts";
 import { actionOf } from "./action.ts";
 import type { HookHost, HostCall, HostEvent } from "./host.ts";
 import { hostNamed } from "./hosts/index.ts";
+import type { HookOptions } from "./options.ts";
 import { objectIn, optionalText, text } from "./payload.ts";
 
 const longestError = 500;
@@ -40,7 +41,7 @@ export function readRequest(hostName: string, input: string): HookRequest | unde
 export async function answerHook(
   runtime: Runtime,
   request: HookRequest,
-  agent = request.hostName,
+  { agent = request.hostName, inbox }: HookOptions,
 ): Promise<JsonObject> {
   const { hostName, host, event, payload } = request;
   const { cwd, folder } = foldersIn(payload);
@@ -69,7 +70,7 @@ export async function answerHook(
     return noObjection;
   }
 
-  const result = await session.before(action, { call, tool, hostAsks: event.before?.enforcesAsk });
+  const result = await session.before(action, { call, tool, hostAsks: event.before?.enforcesAsk && !inbox });
   if (result.status !== "completed") return host.answer("deny", printable(refusalOf(result)));
   return result.hostAsks ? host.answer("ask", printable(`Qualm: ${result.reasons.join(" ")}`)) : noObjection;
 }

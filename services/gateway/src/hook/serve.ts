@@ -1,10 +1,8 @@
 import { writeSync } from "node:fs";
-import { parseArgs } from "node:util";
 import { InputError, messageOf, printable, redact } from "@qualm/core";
 import { openRuntime } from "@qualm/runtime";
 import { answerHook, noObjection, readRequest } from "./answer.ts";
-import { hostNamed } from "./hosts/index.ts";
-import { defaultTimeoutSeconds, logShareOfTimeout } from "./timeouts.ts";
+import { readArguments, timeoutsOf } from "./options.ts";
 
 /** The one exit code on which every host stops the call. */
 const blocking = 2;
@@ -29,15 +27,15 @@ export async function serveHook(args: string[]): Promise<never> {
   process.on("uncaughtException", fail);
 
   try {
-    const { hostName, agent, timeoutMs } = readArguments(args);
-    setTimeout(() => fail(`It took more than ${timeoutMs / 1000} seconds.`), timeoutMs);
+    const { hostName, options } = readArguments(args);
+    const { hookMs, logMs } = timeoutsOf(options);
+    setTimeout(() => fail(`It took more than ${hookMs / 1000} seconds.`), hookMs);
     const request = readRequest(hostName, await readInput());
     if (request?.event.after) failureCode = warning;
     let answer = noObjection;
     if (request) {
-      const logPatienceMs = Math.ceil(timeoutMs * logShareOfTimeout);
-      const runtime = await openRuntime({ env: process.env, warn: tell, logPatienceMs });
-      answer = await answerHook(runtime, request, agent);
+      const runtime = await openRuntime({ env: process.env, warn: tell, logPatienceMs: logMs });
+      answer = await answerHook(runtime, request, options);
       await runtime.close();
     }
     writeSync(1, `${JSON.stringify(answer)}\n`);
@@ -45,17 +43,6 @@ export async function serveHook(args: string[]): Promise<never> {
     fail(error);
   }
   return process.exit(0);
-}
-
-function readArguments(args: string[]): { hostName: string; agent?: string; timeoutMs: number } {
-  const options = { agent: { type: "string" }, timeout: { type: "string" } } as const;
-  const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
-  const [hostName = "", ...surplus] = positionals;
-  hostNamed(hostName);
-  if (surplus.length > 0) throw new InputError("`qualm hook` takes one host.");
-  const seconds = Number(values.timeout ?? defaultTimeoutSeconds);
-  if (!(seconds > 0 && seconds <= 3600)) throw new InputError("--timeout is a number of seconds, up to 3600.");
-  return { hostName, agent: values.agent, timeoutMs: seconds * 1000 };
 }
 
 function readInput(): Promise<string> {

@@ -87,3 +87,28 @@ test("installing and uninstalling leaves any settings as they were", () => {
     { seed: 7, numRuns: 50 },
   );
 });
+
+test("the hook's options go into its command, and the host is told to wait longer than the hook does", () => {
+  const { scope, read } = project();
+  const installed = (options) => {
+    installHooks("claude-code", scope, ["/qualm.js"], options);
+    return JSON.parse(read()).hooks.PreToolUse[0].hooks[0];
+  };
+  expect(installed({ agent: "dev", timeout: "300", inbox: true })).toMatchObject({
+    command: "/qualm.js hook claude-code --agent dev --timeout 300 --inbox || exit 2",
+    timeout: 400,
+  });
+  expect([{}, { timeout: "1.5" }].map((options) => installed(options).timeout)).toEqual([60, 17]);
+  for (const agent of ["", "-x", "a\nb"]) expect(() => installed({ agent })).toThrow(/--agent takes/);
+  expect(() => installed({ timeout: "1m" })).toThrow(/number of seconds/);
+});
+
+test("a link to nothing, or a folder, in the settings' place is named and left alone", () => {
+  const { folder, file, scope } = project();
+  mkdirSync(join(folder, ".claude"));
+  symlinkSync("../dotfiles/claude.json", file);
+  expect(() => installHooks("claude-code", scope, program)).toThrow(`${file} is a link to a file that is missing`);
+  expect(lstatSync(file).isSymbolicLink()).toBe(true);
+  mkdirSync(join(folder, "dotfiles/claude.json"), { recursive: true });
+  expect(() => installHooks("claude-code", scope, program)).toThrow(`${file} is not a file`);
+});

@@ -5,7 +5,7 @@ import { InputError, isJsonObject, type Json, type JsonObject, type JsonPath } f
 import type { Environment } from "@qualm/runtime";
 import { shellQuoted } from "../hook/calls.ts";
 import { hostNamed } from "../hook/hosts/index.ts";
-import { hostTimeoutSeconds } from "../hook/timeouts.ts";
+import { argumentsFor, type HookOptions, timeoutsOf } from "../hook/options.ts";
 import { SettingsFile } from "./settings-file.ts";
 
 /** Whose settings: a project's, if its folder is given, and otherwise the user's. */
@@ -53,11 +53,12 @@ export function installedIn({ hooks }: JsonObject, hostName: string): Installed[
 }
 
 /** `program` is the words that start Qualm. Installing again replaces Qualm's own entries, and touches no others. */
-export function installHooks(hostName: string, scope: Scope, program: string[], agent?: string): Change {
+export function installHooks(hostName: string, scope: Scope, program: string[], options: HookOptions = {}): Change {
   const { events, settings } = hostNamed(hostName);
   const file = settingsFileOf(hostName, scope);
   if (!isJsonObject(file.value.hooks ?? {})) throw new InputError(`In ${file.path}, \`hooks\` is not an object.`);
-  const words = [...program, "hook", hostName, ...(agent === undefined ? [] : ["--agent", agent])];
+  const words = [...program, "hook", ...argumentsFor(hostName, options)];
+  const { hostSeconds } = timeoutsOf(options);
   // A host that starts from the desktop doesn't have the shell's variables.
   const home = scope.env.QUALM_HOME ? `QUALM_HOME=${shellQuoted(resolve(scope.env.QUALM_HOME))} ` : "";
   const command = home + words.map(shellQuoted).join(" ");
@@ -67,7 +68,7 @@ export function installHooks(hostName: string, scope: Scope, program: string[], 
   if (file.value.hooks === null) file.set(["hooks"], {});
   for (const [name, event] of Object.entries(events)) {
     // The hosts let a call through on any exit code but 2, such as a missing Node's.
-    const entry = settings.entry(event.before ? `${command} || exit 2` : command, event, hostTimeoutSeconds);
+    const entry = settings.entry(event.before ? `${command} || exit 2` : command, event, hostSeconds);
     putEntry(file, hostName, name, JSON.parse(JSON.stringify(entry)));
   }
   // With a key given twice, the edit goes to the first and the host reads the last.

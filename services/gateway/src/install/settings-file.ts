@@ -2,6 +2,7 @@ import { isUtf8 } from "node:buffer";
 import {
   chmodSync,
   existsSync,
+  lstatSync,
   mkdirSync,
   readFileSync,
   realpathSync,
@@ -23,7 +24,9 @@ export class SettingsFile {
 
   constructor(path: string) {
     this.path = path;
-    const bytes = existsSync(path) ? readFileSync(path) : Buffer.alloc(0);
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (stats && !stats.isFile()) throw new InputError(`${path} is not a file.`);
+    const bytes = stats ? readFileSync(path) : Buffer.alloc(0);
     if (!isUtf8(bytes)) throw new InputError(`${path} is not UTF-8. It is left as it is.`);
     this.#original = bytes.toString();
     this.#text = this.#original.replace(/^\ufeff/, "");
@@ -59,6 +62,9 @@ export class SettingsFile {
     const text = (this.#original.startsWith(byteOrderMark) ? byteOrderMark : "") + this.#text;
     if (text === this.#original) return false;
     const isThere = existsSync(this.path);
+    if (!isThere && lstatSync(this.path, { throwIfNoEntry: false })) {
+      throw new InputError(`${this.path} is a link to a file that is missing. It is left as it is.`);
+    }
     const target = isThere ? realpathSync(this.path) : this.path;
     const draft = `${target}.${process.pid}.draft`;
     mkdirSync(dirname(target), { recursive: true });

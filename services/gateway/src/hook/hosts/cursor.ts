@@ -59,5 +59,6 @@ export const cursor: HookHost = {
       timeout,
       failClosed: event.before && true,
     }),
+    reminder: "In Auto-review mode, Cursor may run a call that a hook asks about. For that mode, install with --inbox.",
   },
 };
