@@ -22,9 +22,12 @@ const suites: Record<string, Suite> = {
 };
 
 const stepKinds = ["steps", "write", "llm"] as const;
-const known = [...stepKinds, ...Object.keys(suites)];
+const known = [...stepKinds, "ways-in", ...Object.keys(suites)];
 
-const { values, positionals } = parseArgs({ options: { json: { type: "boolean" } }, allowPositionals: true });
+const { values, positionals } = parseArgs({
+  options: { json: { type: "boolean" }, only: { type: "string" }, processor: { type: "boolean" } },
+  allowPositionals: true,
+});
 const names = positionals.includes("all") ? known : positionals.length > 0 ? positionals : ["steps"];
 const unknown = names.find((name) => !known.includes(name));
 if (unknown) throw new Error(`There is no benchmark ${unknown}. Name "all", or some of: ${known.join(", ")}.`);
@@ -33,6 +36,11 @@ const kinds = stepKinds.filter((kind) => names.includes(kind));
 for await (const row of kinds.length > 0 ? (await import("./steps.ts")).compare(kinds) : []) {
   const rates = `Qualm ${`${row.ours}`.padStart(6)} steps/s   ${row.peer.padEnd(15)} ${`${row.theirs}`.padStart(6)} steps/s`;
   console.log(values.json ? JSON.stringify(row) : `${row.case.padEnd(18)} ${rates}   ${row.ratio}×`);
+}
+if (names.includes("ways-in")) {
+  const { measureWaysIn, tableHead, tableRow } = await import("./ways-in/matrix.ts");
+  if (!values.json) console.log(tableHead);
+  for await (const row of measureWaysIn(values)) console.log(values.json ? JSON.stringify(row) : tableRow(row));
 }
 for (const suite of names.flatMap((name) => suites[name] ?? [])) {
   for (const figure of await (await suite()).measure()) {
