@@ -38,7 +38,7 @@ const steps: Scale = { sizes: [1, 20, 200], unit: "steps" };
 const finishedRun: Scale = { ...steps, prepare: ({ way, inputs, size }) => way.plan(inputs.steps(size)) };
 const rules: Scale = { sizes: [1, 20, 200], unit: "rules" };
 const runs: Scale = {
-  sizes: [10, 1000, 10_000],
+  sizes: [10, 500, 5000],
   unit: "runs",
   prepare: ({ machine, inputs }, added) => addRuns(machine, added, inputs.steps(1)),
 };
@@ -164,7 +164,7 @@ export const features: Feature[] = [
   {
     name: "Trust eval",
     needs: "evaluateTrust",
-    sizes: [10, 500, 5000],
+    sizes: [10, 200, 2000],
     unit: "answers",
     round(trial) {
       const history = trial.inputs.history(trial.size);
@@ -174,7 +174,7 @@ export const features: Feature[] = [
   {
     name: "Memory check",
     needs: "checkMemories",
-    sizes: [1, 200, 2000],
+    sizes: [1, 100, 1000],
     unit: "lessons",
     round(trial) {
       const lessons = trial.inputs.lessons(trial.size);

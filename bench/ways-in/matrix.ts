@@ -67,6 +67,8 @@ async function mediansOf(feature: Feature, way: Operations, machine: ScratchMach
     };
     const trial: Trial = { way, machine, inputs, size, time };
     trial.prepared = await feature.prepare?.(trial, size - (feature.sizes[index - 1] ?? 0));
+    // The first round loads code and catches up with what was prepared, and must not use up the time.
+    await feature.round(trial);
     const deadline = now() + rounds.enoughMs;
     while (samples.length < rounds.fewest || (samples.length < rounds.most && now() < deadline))
       await feature.round(trial);
