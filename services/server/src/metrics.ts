@@ -2,8 +2,8 @@ import { outboxCursor, publishedTypes } from "@qualm/bus";
 import type { EventType } from "@qualm/core";
 import type { EventLog } from "@qualm/log";
 import { listApprovals, type Runtime } from "@qualm/runtime";
+import { totalsOf } from "@qualm/runtime/views";
 import { Counter, Gauge, Registry } from "prom-client";
-import { totalsOf } from "./totals.ts";
 import { endpointsIn } from "./webhooks/endpoints.ts";
 import { noticeTypes } from "./webhooks/notice.ts";
 

@@ -1,6 +1,7 @@
 import { endStatusSchema, eventSchemas, type Json, verdicts } from "@qualm/core";
 import type { LoggedEvent } from "@qualm/log";
-import { openProjection, type Projection, type Runtime } from "@qualm/runtime";
+import { keptModel } from "../fleet/kept-projection.ts";
+import type { Runtime } from "../runtime.ts";
 
 type Counts = Record<string, number>;
 export type Totals = { verdicts: Counts; endings: Counts; driftAlerts: Counts } & Record<
@@ -8,29 +9,19 @@ export type Totals = { verdicts: Counts; endings: Counts; driftAlerts: Counts } 
   number
 >;
 
-const projections = new WeakMap<Runtime, Projection<{ totals: Totals }>>();
-
 /** Counts over the whole log. */
 export async function totalsOf(runtime: Runtime): Promise<Totals> {
-  const projection =
-    projections.get(runtime) ??
-    (await openProjection<{ totals: Totals; snapshot(): Json }>(
-      runtime.log,
-      {
-        name: "totals-1",
-        types: ["step.checked", "run.ended", "drift.alerted"],
-        eventsPerSnapshot: 1000,
-        create(snapshot) {
-          const totals = (snapshot as Totals | undefined) ?? noTotals();
-          return { totals, snapshot: () => totals };
-        },
-        apply: ({ totals }, event) => count(totals, event),
-      },
-      true,
-    ));
-  projections.set(runtime, projection);
-  await projection.catchUp();
-  return projection.model.totals;
+  const { totals } = await keptModel<{ totals: Totals; snapshot(): Json }>(runtime, {
+    name: "totals-1",
+    types: ["step.checked", "run.ended", "drift.alerted"],
+    eventsPerSnapshot: 1000,
+    create(snapshot) {
+      const totals = (snapshot as Totals | undefined) ?? noTotals();
+      return { totals, snapshot: () => totals };
+    },
+    apply: ({ totals }, event) => count(totals, event),
+  });
+  return totals;
 }
 
 /** A series that begins at 0 lets Prometheus see its first increase. */
