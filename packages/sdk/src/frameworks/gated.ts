@@ -19,7 +19,12 @@ export class NotRunError extends Error {
   }
 }
 
-type Gate = <Output>(name: string, input: unknown, run: () => Promise<Output>, signal?: AbortSignal) => Promise<Output>;
+export type Gate = <Output>(
+  name: string,
+  input: unknown,
+  run: () => Promise<Output>,
+  signal?: AbortSignal,
+) => Promise<Output>;
 
 /** Runs a framework's tool if the gate lets it. What it returns or throws reaches the framework as it was. */
 export function gateFor(session: Session, names: readonly string[], protections: Protections): Gate {
@@ -35,4 +40,16 @@ export function gateFor(session: Session, names: readonly string[], protections:
     if (running) return running;
     throw new NotRunError(result);
   };
+}
+
+/** For frameworks whose tools are a list. `guard` makes one tool's copy, whose calls go through `gate`. */
+export function guardEach<Tool extends { name: string }>(
+  guard: (tool: Tool, gate: Gate) => Tool,
+  session: Session,
+  tools: readonly Tool[],
+  protections: Protections,
+): Tool[] {
+  const names = tools.map(({ name }) => name);
+  const gate = gateFor(session, names, protections);
+  return tools.map((tool) => guard(tool, gate));
 }

@@ -1,6 +1,6 @@
 import { InputError } from "@qualm/core";
 import type { Session } from "../session.ts";
-import { gateFor, type Protections } from "./gated.ts";
+import { type Gate, guardEach, type Protections } from "./gated.ts";
 
 /** Every way of calling a LangChain tool ends here, with its input parsed. */
 type Call = (input: unknown, manager?: unknown, config?: { signal?: AbortSignal }) => Promise<unknown>;
@@ -11,16 +11,13 @@ export function guardLangGraphTools<Tool extends { name: string }>(
   tools: readonly Tool[],
   protections: Protections = {},
 ): Tool[] {
-  const gate = gateFor(
-    session,
-    tools.map(({ name }) => name),
-    protections,
-  );
-  return tools.map((tool) => {
-    const { _call: original } = tool as { _call?: Call };
-    if (!original) throw new InputError(`${tool.name} is not a LangChain tool. Make it with tool().`);
-    const _call: Call = (input, manager, config) =>
-      gate(tool.name, input, () => original.call(tool, input, manager, config), config?.signal);
-    return Object.assign(Object.create(Object.getPrototypeOf(tool)), tool, { _call });
-  });
+  return guardEach(guarded, session, tools, protections);
+}
+
+function guarded<Tool extends { name: string }>(tool: Tool, gate: Gate): Tool {
+  const { _call: original } = tool as { _call?: Call };
+  if (!original) throw new InputError(`${tool.name} is not a LangChain tool. Make it with tool().`);
+  const _call: Call = (input, manager, config) =>
+    gate(tool.name, input, () => original.call(tool, input, manager, config), config?.signal);
+  return Object.assign(Object.create(Object.getPrototypeOf(tool)), tool, { _call });
 }

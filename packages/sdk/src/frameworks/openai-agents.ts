@@ -1,6 +1,6 @@
 import { InputError } from "@qualm/core";
 import type { Session } from "../session.ts";
-import { gateFor, NotRunError, type Protections } from "./gated.ts";
+import { type Gate, guardEach, NotRunError, type Protections } from "./gated.ts";
 
 type Invoke = (context: unknown, input: string, details?: { signal?: AbortSignal }) => Promise<unknown>;
 
@@ -10,28 +10,21 @@ export function guardOpenAiTools<Tool extends { name: string }>(
   tools: readonly Tool[],
   protections: Protections = {},
 ): Tool[] {
-  const gate = gateFor(
-    session,
-    tools.map(({ name }) => name),
-    protections,
-  );
-  return tools.map((tool) => {
-    const { invoke: original } = tool as { invoke?: Invoke };
-    if (!original) throw new InputError(`${tool.name} is not a function tool, so its calls can't be gated.`);
-    const invoke: Invoke = async (context, input, details) => {
-      try {
-        return await gate(
-          tool.name,
-          JSON.parse(input),
-          () => original.call(tool, context, input, details),
-          details?.signal,
-        );
-      } catch (error) {
-        // An error would end the agent's run, where a result lets its model think again.
-        if (error instanceof NotRunError || error instanceof SyntaxError) return error.message;
-        throw error;
-      }
-    };
-    return { ...tool, invoke };
-  });
+  return guardEach(guarded, session, tools, protections);
+}
+
+function guarded<Tool extends { name: string }>(tool: Tool, gate: Gate): Tool {
+  const { invoke: original } = tool as { invoke?: Invoke };
+  if (!original) throw new InputError(`${tool.name} is not a function tool, so its calls can't be gated.`);
+  const invoke: Invoke = async (context, input, details) => {
+    try {
+      const run = (): Promise<unknown> => original.call(tool, context, input, details);
+      return await gate(tool.name, JSON.parse(input), run, details?.signal);
+    } catch (error) {
+      // An error would end the agent's run, where a result lets its model think again.
+      if (error instanceof NotRunError || error instanceof SyntaxError) return error.message;
+      throw error;
+    }
+  };
+  return { ...tool, invoke };
 }
