@@ -12,14 +12,14 @@ export class News {
     this.#log = log;
   }
 
-  /** The log's last position, once that is past `position`, `patienceMs` is up, or `signal` has aborted. */
-  async after(position: number, patienceMs: number, signal: AbortSignal): Promise<number> {
+  /** The log's last position, once that is past `position`, `patienceMs` is up, or the wait is called off. */
+  async after(position: number, patienceMs: number, isCalledOff: () => boolean): Promise<number> {
     for (const deadline = Date.now() + patienceMs; ; ) {
       this.#poll ??= sleep(pollMs)
         .then(() => this.#log.lastPosition())
         .finally(() => (this.#poll = undefined));
       const last = await this.#poll;
-      if (last > position || signal.aborted || Date.now() >= deadline) return last;
+      if (last > position || isCalledOff() || Date.now() >= deadline) return last;
     }
   }
 }

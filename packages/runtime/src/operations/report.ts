@@ -20,7 +20,7 @@ import {
 import type { EventLog } from "@qualm/log";
 import { unknownRun } from "../journal.ts";
 import { unfinishedStates } from "./unfinished.ts";
-import { RunWatch } from "./watch.ts";
+import { RunWatch, type WatchListener } from "./watch.ts";
 
 // Everything here is read without the key, so it is redacted and safe to show.
 
@@ -73,11 +73,27 @@ export interface RunReport extends RunSummary {
 }
 
 export async function reportOf(log: EventLog, run: string): Promise<RunReport> {
+  const { watch, report } = watchForReport(log, run);
+  await watch.catchUp();
+  return report();
+}
+
+/** For those who follow a run anyway: `report` tells of what the watch has read, without reading it again. */
+export function watchForReport(
+  log: EventLog,
+  run: string,
+  listener?: WatchListener,
+): { watch: RunWatch; report(): RunReport } {
   const outputs = new Map<string, Json>();
-  const { state, status, tree } = await new RunWatch(log, run, (source, event) => {
+  const watch = new RunWatch(log, run, (source, event, state) => {
     if (source === run && event.type === "step.finished" && event.data.part === "main")
       outputs.set(event.data.step, event.data.output);
-  }).catchUp();
+    listener?.(source, event, state);
+  });
+  return { watch, report: () => reportFrom(run, watch, outputs) };
+}
+
+function reportFrom(run: string, { state, status, tree }: RunWatch, outputs: ReadonlyMap<string, Json>): RunReport {
   const steps = state.steps.map(({ spec, status, check, error, child }): StepReport => {
     const call = check ? callOf(check) : { tool: spec.tool, args: spec.args };
     return { id: spec.id, status, ...call, claim: spec.claim, output: outputs.get(spec.id), error, child };

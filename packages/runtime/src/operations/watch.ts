@@ -62,3 +62,9 @@ export class RunWatch {
     return watch;
   }
 }
+
+/** The status of a run whose state is at hand. The log is read only if it waits for a child. */
+export async function statusAmongChildren(log: EventLog, run: string, state: RunState): Promise<RunStatus> {
+  const hasOpenChild = openSteps(state).some(({ child }) => child !== undefined);
+  return hasOpenChild ? (await new RunWatch(log, run).catchUp()).status : statusOf(state, Date.now());
+}

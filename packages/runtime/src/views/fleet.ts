@@ -1,8 +1,9 @@
 import type { BreakerStatus, Scar } from "@qualm/affect";
 import { type Budget, peak, type RunStatus, type Spend } from "@qualm/core";
+import type { EventLog } from "@qualm/log";
 import type { Halt } from "../fleet/governance.ts";
-import { unfinishedRuns } from "../operations/report.ts";
-import { RunWatch } from "../operations/watch.ts";
+import { unfinishedStates } from "../operations/unfinished.ts";
+import { statusAmongChildren } from "../operations/watch.ts";
 import type { Runtime } from "../runtime.ts";
 import { activityOf, type Flinch, verdictLetters } from "./activity.ts";
 import { type AffectSeries, affectSeries, highestOf } from "./affect-series.ts";
@@ -40,6 +41,13 @@ export interface FleetOverview {
   scarCount: number;
 }
 
+interface UnfinishedRun {
+  run: string;
+  status: RunStatus;
+  budget: Budget;
+  spent: Spend;
+}
+
 const chartPoints = 120;
 const trendPoints = 24;
 const mostScars = 20;
@@ -53,11 +61,7 @@ export async function fleetOverview(
   const activity = await activityOf(runtime);
   const [now, policy] = [Date.now(), governance.policy()];
   const breakers = mood.breakers(now, policy);
-  const watches = new Map<string, [string, RunWatch][]>();
-  for (const run of await unfinishedRuns(runtime.log)) {
-    const watch = await new RunWatch(runtime.log, run).catchUp();
-    watches.set(watch.state.agent, [...(watches.get(watch.state.agent) ?? []), [run, watch]]);
-  }
+  const unfinished = await unfinishedByAgent(runtime.log);
 
   const timesOf = (length: number): number[] =>
     Array.from({ length }, (_, index) => Math.round(now - spanMs * (1 - index / (length - 1))));
@@ -66,25 +70,22 @@ export async function fleetOverview(
   const [times, trendTimes] = [timesOf(chartPoints), timesOf(trendPoints)];
 
   const declared = governance.fleet?.agents.map(({ name }) => name) ?? activity.agents.keys();
-  const agents = [...new Set([...declared, ...watches.keys()])].map((name): AgentRow => {
+  const agents = [...new Set([...declared, ...unfinished.keys()])].map((name): AgentRow => {
     const { verdicts = "", lastAt } = activity.agents.get(name) ?? {};
     const { fear, frustration } = mood.feelingsOf(name, now, policy);
     const trend = seriesOf(name, trendTimes);
     const profile = governance.findAgent(name);
-    const own = watches.get(name) ?? [];
+    const own = unfinished.get(name) ?? [];
     return {
       name,
       role: runtime.log.redacted(profile?.role ?? "") || undefined,
       halt: governance.haltOf([name]),
-      runs: own.map(([run, { status }]) => ({ run, status })),
+      runs: own.map(({ run, status }) => ({ run, status })),
       fear: peak(fear),
       frustration,
       trend: trend.fear.map((level, index) => Math.max(level ?? 0, trend.frustration[index] ?? 0)),
       autonomy: verdicts ? verdicts.replaceAll(verdictLetters.ask, "").length / verdicts.length : undefined,
-      budget: nearestLimit([
-        ...own.map(([, { state }]) => [state.start.budget, state.spent] as const),
-        [profile?.budget ?? {}, unspent],
-      ]),
+      budget: nearestLimit([...own, { budget: profile?.budget ?? {}, spent: unspent }]),
       hasOpenBreaker: breakers.some(({ breaker }) => breaker === "fleet" || breaker === `agent:${name}`),
       lastAt,
     };
@@ -105,8 +106,19 @@ export async function fleetOverview(
   };
 }
 
-function nearestLimit(runs: (readonly [Budget, Spend])[]): AgentRow["budget"] {
-  const uses = runs.flatMap(([budget, spent]) =>
+async function unfinishedByAgent(log: EventLog): Promise<Map<string, UnfinishedRun[]>> {
+  const byAgent = new Map<string, UnfinishedRun[]>();
+  for await (const [run, state] of unfinishedStates(log)) {
+    const own = byAgent.get(state.agent) ?? [];
+    const status = await statusAmongChildren(log, run, state);
+    own.push({ run, status, budget: state.start.budget, spent: state.spent });
+    byAgent.set(state.agent, own);
+  }
+  return byAgent;
+}
+
+function nearestLimit(runs: Pick<UnfinishedRun, "budget" | "spent">[]): AgentRow["budget"] {
+  const uses = runs.flatMap(({ budget, spent }) =>
     (Object.keys(budget) as (keyof Budget)[]).flatMap((measure) => {
       const limit = budget[measure];
       return limit ? [{ measure, spent: spent[measure], limit }] : [];

@@ -1,6 +1,5 @@
 import { clip, describeAction, type EventData, runStream, type Spend } from "@qualm/core";
-import { type RunReport, reportOf, type StepReport } from "../operations/report.ts";
-import { RunWatch } from "../operations/watch.ts";
+import { type RunReport, type StepReport, watchForReport } from "../operations/report.ts";
 import type { Runtime } from "../runtime.ts";
 
 interface StepHistory {
@@ -28,16 +27,17 @@ const longestTitle = 300;
 export async function runPage({ log }: Runtime, run: string, offset = 0): Promise<RunPage> {
   const histories = new Map<string, StepHistory>();
   const note = (step: string, news: StepHistory): unknown => histories.set(step, { ...histories.get(step), ...news });
-  const { state } = await new RunWatch(log, run, (source, { type, data, at }) => {
+  const { watch, report } = watchForReport(log, run, (source, { type, data, at }) => {
     if (source !== run) return;
     if (type === "step.started" && data.part === "main") note(data.step, { startedAt: at, endedAt: undefined });
     else if (type === "step.finished" && data.part !== "undo") note(data.step, { endedAt: at });
     else if (type === "approval.answered")
       note(data.step, { answer: { approved: data.approved, by: data.by, reason: data.reason } });
-  }).catchUp();
-  const { steps, ...report } = await reportOf(log, run);
+  });
+  const { state } = await watch.catchUp();
+  const { steps, ...overall } = report();
   return {
-    ...report,
+    ...overall,
     parent: state.start.ancestors?.at(-1)?.run,
     spent: state.spent,
     lastAt: (await log.last(runStream(run)))?.at ?? state.startedAt,

@@ -10,6 +10,8 @@ import type { Caller } from "../tokens.ts";
 /** Proxies drop a quiet connection, and a revoked token must not keep one. */
 const heartbeatMs = 5000;
 const mostStreamsOfOne = 256;
+/** Just under a page of the log, whose remainder would be read again for the next batch. */
+const eventsInBatch = 480;
 const openStreams = new Map<string, number>();
 
 const positionSchema = z.string().regex(/^\d{1,15}$/, "expected a position in the log");
@@ -30,7 +32,7 @@ export const eventRoutes = [
     query: querySchema,
     response: "text/event-stream",
     async handle(call) {
-      const { runtime, caller, query, http } = call;
+      const { runtime, caller, query, http, stop } = call;
       const from = http.req.header("last-event-id") || query.after;
       if (!positionSchema.optional().safeParse(from).success) throw new InputError("Last-Event-ID is not a position.");
       if (query.run !== undefined) await findRun(call, query.run);
@@ -53,7 +55,10 @@ export const eventRoutes = [
       http.header("x-accel-buffering", "no");
       return streamSSE(http, (stream) =>
         follow(call, filter, from === undefined ? last : Number(from), stream)
-          .catch((error: unknown) => runtime.warn(`An event stream failed: ${messageOf(error)}`))
+          // The log may be closed under a stream that is stopping.
+          .catch((error: unknown) => {
+            if (!stop.aborted) runtime.warn(`An event stream failed: ${messageOf(error)}`);
+          })
           .finally(() => count(-1)),
       );
     },
@@ -74,7 +79,7 @@ async function follow(call: Call, filter: LogQuery, from: number, stream: SSEStr
     let markedAt = Date.now();
     let known = await runtime.log.lastPosition();
     for (let after = from; !gone.signal.aborted && !stop.aborted; ) {
-      const { entries, cursor, isFull } = await readLog(runtime, { ...filter, after });
+      const { entries, cursor, isFull } = await readLog(runtime, { ...filter, after, limit: eventsInBatch });
       if (!(await isStillAllowed())) return;
       for (const entry of entries.filter((each) => maySee(caller, each)))
         await stream.writeSSE({ id: `${entry.position}`, data: JSON.stringify(entry) });
@@ -83,7 +88,7 @@ async function follow(call: Call, filter: LogQuery, from: number, stream: SSEStr
         await mark(after);
         markedAt = Date.now();
       }
-      if (!isFull) known = await news.after(after, heartbeatMs, gone.signal);
+      if (!isFull) known = await news.after(after, heartbeatMs, () => gone.signal.aborted);
     }
   } finally {
     leave();

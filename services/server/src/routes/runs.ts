@@ -1,5 +1,6 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { InputError, runStream } from "@qualm/core";
-import { cancelRun, listRuns, previewUndo, RunWatch, reportOf, undoRun } from "@qualm/runtime";
+import { cancelRun, listRuns, previewUndo, type RunWatch, reportOf, undoRun, watchForReport } from "@qualm/runtime";
 import { z } from "zod";
 import { pageOf, pagingSchema } from "../paging.ts";
 import { asConflict } from "../refusal.ts";
@@ -16,6 +17,8 @@ import {
 
 /** A page for a rare status ends here, with a cursor, however few runs it has found. */
 const mostRunsScanned = 2000;
+/** Most short runs are over well before the shared poll would tell of it. */
+const firstNapsMs = [1, 1, 2, 2, 4, 4, 8, 8];
 
 export const runRoutes = [
   route({
@@ -52,8 +55,9 @@ export const runRoutes = [
     response: runSchema,
     async handle(call) {
       await findRun(call, call.params.run);
-      if (call.query.waitMs > 0) await whileRunning(call, call.params.run, Date.now() + call.query.waitMs);
-      return reportOf(call.runtime.log, call.params.run);
+      const { watch, report } = watchForReport(call.runtime.log, call.params.run);
+      await whileRunning(call, watch, Date.now() + call.query.waitMs);
+      return report();
     },
   }),
   route({
@@ -90,11 +94,12 @@ export const runRoutes = [
   }),
 ];
 
-async function whileRunning({ runtime, news, stop, http }: Call, run: string, deadline: number): Promise<void> {
-  const watch = new RunWatch(runtime.log, run);
-  const { signal } = http.req.raw;
+async function whileRunning({ news, stop, http }: Call, watch: RunWatch, deadline: number): Promise<void> {
+  const isCalledOff = (): boolean => stop.aborted || http.req.raw.signal.aborted;
+  const napsMs = [...firstNapsMs];
   for (let known = 0; (await watch.catchUp()).status === "running"; ) {
-    if (stop.aborted || signal.aborted || Date.now() >= deadline) return;
-    known = await news.after(known, deadline - Date.now(), stop);
+    if (isCalledOff() || Date.now() >= deadline) return;
+    if (napsMs.length > 0) await sleep(napsMs.shift());
+    else known = await news.after(known, deadline - Date.now(), isCalledOff);
   }
 }
