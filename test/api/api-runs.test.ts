@@ -98,6 +98,23 @@ test("a client runs what the gate lets through, and its shell commands can be un
   expect((await send("gate", { ...write("c", "c"), effects: [] })).error).toMatch(/tool of the server/);
 });
 
+test("a session goes on across two servers, and after an undo by the command", async () => {
+  const machine = new Machine();
+  const servers = [await up(machine), await up(machine)];
+  const { run } = (await servers[0].admin.post("/v1/sessions")).body;
+  const append = async (turn) => {
+    const call = { tool: "fs.write", args: { path: "a", content: `${turn}`, append: true } };
+    return (await servers[turn % 2].admin.post(`/v1/sessions/${run}/calls`, call)).body;
+  };
+  for (const turn of [1, 2, 3, 4]) expect(await append(turn)).toMatchObject({ status: "completed", step: `${turn}` });
+  expect(machine.read("a")).toBe("1234");
+  expect((await machine.qualm("undo", run)).code).toBe(0);
+  for (const turn of [5, 6]) expect(await append(turn)).toMatchObject({ status: "completed", step: `${turn}` });
+  expect(machine.read("a")).toBe("56");
+  expect((await servers[0].admin.post(`/v1/runs/${run}/undo`)).body).toMatchObject({ undone: [{}, {}], refused: [] });
+  expect(machine.read("a")).toBeUndefined();
+});
+
 test("the policy, fleet orders and triggers act through the API", async () => {
   const machine = new Machine({ ALERT_SECRET: "sixteen characters" });
   const trigger = {

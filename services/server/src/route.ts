@@ -1,7 +1,8 @@
 import type { Role } from "@qualm/core";
-import type { Host, Runtime } from "@qualm/runtime";
+import type { Host, HostedSession, Runtime, Session } from "@qualm/runtime";
 import type { Context } from "hono";
 import type { z } from "zod";
+import type { KeptSessions } from "./kept-sessions.ts";
 import type { News } from "./news.ts";
 import type { Caller, Tokens } from "./tokens.ts";
 
@@ -11,6 +12,8 @@ export interface Services {
   host: Host;
   tokens: Tokens;
   news: News;
+  sessions: KeptSessions<Session>;
+  hostedSessions: KeptSessions<HostedSession>;
   /** The workspace of an agent whose profile names none. */
   folder: string;
   /** Aborts when the server shuts down. */

@@ -9,6 +9,7 @@ import { keepViewsWarm } from "@qualm/runtime/views";
 import { createApi } from "./api.ts";
 import { addConsoleFiles } from "./console/files.ts";
 import { guardedApp, tokenDoor } from "./guards.ts";
+import { KeptSessions } from "./kept-sessions.ts";
 import { News } from "./news.ts";
 import type { Services } from "./route.ts";
 import { Tokens } from "./tokens.ts";
@@ -41,7 +42,13 @@ const mostConnections = 4096;
 
 export function servicesFor(runtime: Runtime, host: Host, folder: string, stop: AbortSignal): Services {
   setMaxListeners(0, stop);
-  return { runtime, host, folder, stop, tokens: new Tokens(runtime), news: new News(runtime.log) };
+  return {
+    ...{ runtime, host, folder, stop },
+    tokens: new Tokens(runtime),
+    news: new News(runtime.log),
+    sessions: new KeptSessions(),
+    hostedSessions: new KeptSessions(),
+  };
 }
 
 /** Serves the API and sends webhooks. Driving runs is left to the caller. */

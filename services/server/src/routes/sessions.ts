@@ -15,6 +15,7 @@ import {
 import { defaultAgentName, openHostedSession, openSession, type Runtime, type SessionOptions } from "@qualm/runtime";
 import { assessFileUses, hostedShellTool, hostedTool } from "@qualm/tools";
 import { z } from "zod";
+import type { KeptSessions } from "../kept-sessions.ts";
 import { refusal } from "../refusal.ts";
 import { actors, type Call, route } from "../route.ts";
 import { agentFor, findRun, forbidToAgents } from "../scope.ts";
@@ -57,8 +58,8 @@ export const sessionRoutes = [
     body: action,
     response: callResultSchema,
     async handle(call) {
-      const { runtime, body } = call;
-      return runtime.log.redacted(await (await openSession(runtime, await optionsOf(call))).call(body));
+      const session = await sessionOf(call, call.sessions, openSession);
+      return call.runtime.log.redacted(await session.call(call.body));
     },
   }),
   route({
@@ -73,7 +74,7 @@ export const sessionRoutes = [
     response: callResultSchema,
     async handle(call) {
       const { runtime, body } = call;
-      const session = await openHostedSession(runtime, await optionsOf(call));
+      const session = await sessionOf(call, call.hostedSessions, openHostedSession);
       const tool = clientsTool(runtime, body.tool, body.effects);
       const { hostAsks: _never, ...result } = await session.before(body, { call: body.call, tool });
       return result;
@@ -93,17 +94,23 @@ export const sessionRoutes = [
     response: z.object({}),
     async handle(call) {
       const { tool, args, ...report } = call.body;
-      await (await openHostedSession(call.runtime, await optionsOf(call))).after({ tool, args }, report);
+      const session = await sessionOf(call, call.hostedSessions, openHostedSession);
+      await session.after({ tool, args }, report);
       return {};
     },
   }),
 ];
 
-async function optionsOf(call: Call<":run">): Promise<SessionOptions> {
+async function sessionOf<Session>(
+  call: Call<":run">,
+  kept: KeptSessions<Session>,
+  open: (runtime: Runtime, options: SessionOptions) => Promise<Session>,
+): Promise<Session> {
   const { run } = call.params;
   const { agent, workspace, session } = await findRun(call, run);
   if (session !== kind) throw refusal(404, `Run ${run} is not a session of this API.`);
-  return { id: run, kind, agent: agentFor(call.caller, agent), folder: workspace };
+  const options = { id: run, kind, agent: agentFor(call.caller, agent), folder: workspace };
+  return kept.get(run, () => open(call.runtime, options));
 }
 
 /** The server reads a shell command itself. Of another tool it knows what the client says, and can take nothing back. */
