@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { connect, defineAgent, defineTool, UntouchedError } from "@qualm/sdk";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { z } from "zod";
@@ -71,6 +72,24 @@ describe.each([
     expect((await qualm.undo(session.run)).refused).toMatchObject([{ resource: "tool:own" }]);
   });
 
+  test("a session's calls overlap", async () => {
+    const machine = new Machine();
+    const session = await (await open(machine)).session();
+    const names = ["a", "b", "c", "d"];
+    const results = await Promise.all(names.map((path) => session.call("fs.write", { path, content: path })));
+    expect(results.map(({ status, step }) => `${step} ${status}`).sort()).toEqual(
+      [1, 2, 3, 4].map((step) => `${step} completed`),
+    );
+    expect(names.map((name) => machine.read(name))).toEqual(names);
+  });
+
+  test("a list goes on past its first page", async () => {
+    const qualm = await open(new Machine());
+    const opening = Array.from({ length: 103 }, async () => (await qualm.session()).run);
+    const runs = await Promise.all(opening);
+    expect((await all(qualm.runs())).map(({ run }) => run).sort()).toEqual(runs.sort());
+  });
+
   test("an agent whose planner never ends is rolled back", async () => {
     const machine = new Machine();
     const planner = ({ history }) => [write(`f${history.length}`, "x")];
@@ -80,6 +99,45 @@ describe.each([
       history: [{ status: "completed" }, { status: "completed" }],
     });
     expect([machine.read("f0"), machine.read("f1")]).toEqual([undefined, undefined]);
+  });
+});
+
+describe("closing in process", () => {
+  test("ends waits and watches without a warning, and refuses what comes after", async () => {
+    const [machine, warnings] = [new Machine(), []];
+    const qualm = await opened({ env: machine.env, workspace: machine.workspace, warn: (text) => warnings.push(text) });
+    const { run } = await qualm.start({ plan: { steps: [{ tool: "sleep", args: { for: "1h" } }] } });
+    const settling = qualm.settle(run).catch(({ message }) => message);
+    const watching = all(qualm.watch({ run, types: ["run"] }));
+    await sleep(100);
+    await qualm.close();
+    expect(await settling).toBe("Qualm was closed.");
+    expect(await watching).toMatchObject([{ type: "run.started" }]);
+    await expect(qualm.show(run)).rejects.toThrow("Qualm was closed.");
+    await sleep(100);
+    expect(warnings).toEqual([]);
+  });
+
+  test("logs the outcome of a session's call in hand", async () => {
+    const machine = new Machine();
+    const qualm = await local(machine);
+    const session = await qualm.session();
+    let closing: Promise<void> | undefined;
+    const run = () => {
+      closing = qualm.close();
+      return sleep(100, "done");
+    };
+    expect(await session.call(toolOf({ effects: "read", run }), { to: 1 })).toMatchObject({ status: "completed" });
+    await closing;
+    expect((await (await local(machine)).show(session.run)).steps).toMatchObject([{ output: "done" }]);
+  });
+
+  test("can be done by whoever hears of a question, which stays open", async () => {
+    const machine = new Machine();
+    const qualm = await local(machine);
+    const session = await qualm.session({ onAsk: () => qualm.close() });
+    expect(await session.call(toolOf({ run() {} }), { to: 1 })).toMatchObject({ status: "waiting" });
+    expect(await all((await local(machine)).approvals())).toMatchObject([{ run: session.run }]);
   });
 });
 

@@ -6,6 +6,7 @@ import type { LocalOptions, Qualm, RemoteOptions } from "./qualm.ts";
 import { watchEvents } from "./watch.ts";
 
 const longestWaitMs = 10_000;
+const largestPage = 1000;
 
 /**
  * Opens Qualm in this process, on the same state as the `qualm` command, or given a `url`, reaches a server.
@@ -43,7 +44,7 @@ function clientOf({ http, undoing, openSession, close }: Backend, announce: (app
     cancel: async (run) => http.post(`${runPath(run)}/cancel`).then(() => qualm.settle(run)),
     undo: (run, request) => undoing(run).post(`${runPath(run)}/undo`, request),
     check: (action) => http.post("check", action),
-    approvals: () => itemsOf(http, "approvals"),
+    approvals: () => itemsOf(http, "approvals", { limit: largestPage }),
     approve: (id, yes) => answer(id, "approve", yes),
     reject: (id, no) => answer(id, "reject", no),
     async session({ onAsk = announce, wait = true, ...options } = {}) {
@@ -70,10 +71,11 @@ async function settle(http: Http, run: string, signal: AbortSignal): Promise<Run
   }
 }
 
+/** Whoever reads past the first page is likely to want them all. */
 async function* itemsOf<Item>(http: Http, path: string, filter?: Sending["query"]): AsyncGenerator<Item> {
   let cursor: string | undefined;
   do {
-    const page = await http.get<Page<Item>>(path, { ...filter, cursor });
+    const page = await http.get<Page<Item>>(path, { ...filter, ...(cursor && { cursor, limit: largestPage }) });
     yield* page.items;
     cursor = page.next;
   } while (cursor !== undefined);

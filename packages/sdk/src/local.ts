@@ -1,6 +1,15 @@
+import { once } from "node:events";
 import { resolve } from "node:path";
 import { InputError, type Tool } from "@qualm/core";
-import { EmbeddedHost, type Host, openRuntime, openSession, personIn, type Runtime } from "@qualm/runtime";
+import {
+  type CallOptions,
+  EmbeddedHost,
+  type Host,
+  openRuntime,
+  openSession,
+  personIn,
+  type Runtime,
+} from "@qualm/runtime";
 import { createApi, servicesFor } from "@qualm/server";
 import { openHost } from "@qualm/worker";
 import type { Backend } from "./backend.ts";
@@ -22,9 +31,18 @@ export async function openLocal(options: LocalOptions, warn: (message: string) =
   const stop = new AbortController();
   // Whoever can open the log can do anything to it.
   const caller = { name: personIn(env), role: "admin" } as const;
+  const stopped = once(stop.signal, "abort");
+  const inHand = new Set<Promise<unknown>>();
+  /** The log stays open until `work` is done. */
+  const whileOpen = async <Result>(work: () => Result | Promise<Result>): Promise<Result> => {
+    stop.signal.throwIfAborted();
+    const working = Promise.resolve(work());
+    inHand.add(working);
+    return working.finally(() => inHand.delete(working));
+  };
   const httpOver = (own: Runtime, driver: Host): Http => {
     const api = createApi(servicesFor(own, driver, folder, stop.signal), { identify: async () => caller });
-    return new Http(async (path, init) => api.request(path, init));
+    return new Http((path, init) => whileOpen(() => api.request(path, init)));
   };
   const http = httpOver(runtime, host);
   const undoers = new Map<string, Map<string, Tool>>();
@@ -44,20 +62,24 @@ export async function openLocal(options: LocalOptions, warn: (message: string) =
       return httpOver(own, new EmbeddedHost(own));
     },
     async openSession({ agent, name, onAsk, wait }) {
-      const session = await openSession(runtime, { kind: "sdk", agent, name, folder });
+      const session = await whileOpen(() => openSession(runtime, { kind: "sdk", agent, name, folder }));
+      // Whoever hears of a question may never answer, or may be the one who closes.
+      const asking: CallOptions = { wait, onAsk: (approval) => Promise.race([onAsk(approval), stopped]) };
       return {
         run: session.id,
-        call(tool, args, { signal } = {}) {
-          if (typeof tool === "string") return session.call({ tool, args }, { signal, onAsk, wait });
-          const own = asTool(tool);
-          keepForUndo(session.id, tool);
-          return session.call({ tool: own.name, args }, { tool: own, signal, onAsk, wait });
-        },
+        call: (tool, args, { signal } = {}) =>
+          whileOpen(() => {
+            if (typeof tool === "string") return session.call({ tool, args }, { ...asking, signal });
+            const own = asTool(tool);
+            keepForUndo(session.id, tool);
+            return session.call({ tool: own.name, args }, { ...asking, tool: own, signal });
+          }),
       };
     },
     async close() {
-      stop.abort();
+      stop.abort(new Error("Qualm was closed."));
       await host.close();
+      await Promise.allSettled(inHand);
       await runtime.close();
     },
   };
