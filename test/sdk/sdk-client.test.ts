@@ -83,6 +83,18 @@ describe.each([
     expect(names.map((name) => machine.read(name))).toEqual(names);
   });
 
+  test("a session refuses bad input with a 400, and runs nothing that was called off", async () => {
+    const machine = new Machine();
+    const qualm = await open(machine);
+    const session = await qualm.session();
+    const refusal = { name: "QualmError", status: 400 };
+    await expect(qualm.session({ agent: "" })).rejects.toMatchObject(refusal);
+    await expect(session.call("fs.list")).rejects.toMatchObject(refusal);
+    const signal = AbortSignal.abort(new Error("Too late."));
+    const result = await session.call("fs.write", { path: "a", content: "a" }, { signal });
+    expect([result.status, result.error, machine.read("a")]).toEqual(["failed", "Too late.", undefined]);
+  });
+
   test("a list goes on past its first page", async () => {
     const qualm = await open(new Machine());
     const opening = Array.from({ length: 103 }, async () => (await qualm.session()).run);
@@ -100,6 +112,20 @@ describe.each([
     });
     expect([machine.read("f0"), machine.read("f1")]).toEqual([undefined, undefined]);
   });
+});
+
+test("a server that is down, or an address without a scheme, is named as the cause", async () => {
+  const { url, admin, stop } = await up(new Machine());
+  await stop();
+  const { token } = admin;
+  await expect(connect({ url, token })).rejects.toThrow(`No answer from ${url}: connect ECONNREFUSED`);
+  await expect(connect({ url: `localhost:${new URL(url).port}`, token })).rejects.toThrow("such as http://");
+});
+
+test("a planner that returns neither calls nor a text is told so", async () => {
+  const agent = defineAgent({ name: "vague", planner: () => own(1) });
+  const { status, summary } = await agent.run(await local(new Machine()), "Go");
+  expect([status, summary]).toEqual(["rolled_back", expect.stringContaining("a list of calls")]);
 });
 
 describe("closing in process", () => {

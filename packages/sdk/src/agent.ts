@@ -46,6 +46,7 @@ export function defineAgent({ name, tools = [], planner, maxTurns = 100, onAsk }
           signal?.throwIfAborted();
           const next = await planner({ goal, history, affect: await qualm.affect(name) });
           if (typeof next === "string") return { run, status: "completed", summary: next, history };
+          if (!Array.isArray(next)) throw new Error("A planner returns a list of calls, or a text when it is done.");
           for (const { tool, args } of next) {
             const result = await call(tools.find((each) => each.name === tool) ?? tool, args, { signal });
             history.push({ tool, args, ...result });

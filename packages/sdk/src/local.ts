@@ -14,7 +14,7 @@ import { createApi, servicesFor } from "@qualm/server";
 import { openHost } from "@qualm/worker";
 import type { Backend } from "./backend.ts";
 import type { DefinedTool } from "./definition.ts";
-import { Http } from "./http.ts";
+import { Http, QualmError } from "./http.ts";
 import type { LocalOptions } from "./qualm.ts";
 
 const mostSessionsKept = 10_000;
@@ -38,7 +38,7 @@ export async function openLocal(options: LocalOptions, warn: (message: string) =
     stop.signal.throwIfAborted();
     const working = Promise.resolve(work());
     inHand.add(working);
-    return working.finally(() => inHand.delete(working));
+    return working.catch(asRefusal).finally(() => inHand.delete(working));
   };
   const httpOver = (own: Runtime, driver: Host): Http => {
     const api = createApi(servicesFor(own, driver, folder, stop.signal), { identify: async () => caller });
@@ -83,6 +83,11 @@ export async function openLocal(options: LocalOptions, warn: (message: string) =
       await runtime.close();
     },
   };
+}
+
+/** Sessions don't pass through the API's handlers, and must refuse as those do. */
+function asRefusal(error: unknown): never {
+  throw error instanceof InputError ? new QualmError(400, error.message) : error;
 }
 
 function asTool(tool: DefinedTool): Tool {

@@ -23,10 +23,17 @@ interface Calling extends Asking {
 const longestOutput = 500_000;
 
 export async function openRemote({ url, token }: RemoteOptions): Promise<Backend> {
-  if (!URL.canParse(url) || !token) throw new InputError("Reaching a server takes its url and a token.");
+  if (!/^https?:$/.test(`${URL.parse(url)?.protocol}`) || !token)
+    throw new InputError("Reaching a server takes its url, such as http://127.0.0.1:7878, and a token.");
   const base = url.replace(/\/+$/, "");
   const authorization = `Bearer ${token}`;
-  const http = new Http((path, init) => fetch(base + path, { ...init, headers: { ...init.headers, authorization } }));
+  const http = new Http((path, init) =>
+    fetch(base + path, { ...init, headers: { ...init.headers, authorization } }).catch((error: Error) => {
+      // All that `fetch` itself says is "fetch failed".
+      if (init.signal?.aborted || !error.cause) throw error;
+      throw new Error(`No answer from ${new URL(url).origin}: ${messageOf(error.cause)}`, { cause: error.cause });
+    }),
+  );
   await http.get("me");
   return { http, undoing: () => http, openSession: (options) => openSession(http, options), close: async () => {} };
 }
@@ -53,7 +60,7 @@ async function runHere(calling: Calling, definition: ToolDefinition<unknown>, gi
       args = checkArgs(definition, given);
       effects = await effectsHere(definition, args);
     } catch (error) {
-      return { status: "failed", step: "", output: null, error: messageOf(error), reasons: [] };
+      return failure(error);
     }
     return http.post(`sessions/${run}/gate`, { ...action, effects });
   });
@@ -73,6 +80,11 @@ async function runHere(calling: Calling, definition: ToolDefinition<unknown>, gi
   return result;
 }
 
+/** Of a call that never reached the server. */
+function failure(error: unknown): CallResult {
+  return { status: "failed", step: "", output: null, error: messageOf(error), reasons: [] };
+}
+
 /** The server may be on another machine, so it can't capture this one's files. */
 async function effectsHere(definition: ToolDefinition<unknown>, args: unknown): Promise<Effect[]> {
   const { files, others } = await effectsOf(definition, args);
@@ -89,6 +101,7 @@ async function effectsHere(definition: ToolDefinition<unknown>, args: unknown): 
 /** Makes a call, and again whenever what it waited for has come. */
 async function persist(calling: Calling, send: () => Promise<CallResult>): Promise<CallResult> {
   const { onAsk, wait, signal } = calling;
+  if (signal?.aborted) return failure(signal.reason);
   for (let asked: string | undefined; ; ) {
     const result = await send();
     if (result.status !== "waiting") return result;
