@@ -8,7 +8,7 @@ import Sqlite from "libsql";
 import { expect, it, onTestFinished } from "vitest";
 import { scratchFolder, writeFiles } from "../../../../test/support/scratch.ts";
 import { moodAt } from "../audit/mood-at.ts";
-import { answerApproval, applyPolicy, EmbeddedHost, openRuntime, startRun } from "../index.ts";
+import { answerApproval, applyPolicy, EmbeddedHost, openRuntime, reportOf, startRun } from "../index.ts";
 import { affectSeries } from "./affect-series.ts";
 import { approvalContext, fleetOverview, inboxOf, previewApproval, sceneAt, trackOf } from "./index.ts";
 
@@ -78,6 +78,19 @@ it("shows a scar spreading, and ends each agent's series at what it feels now", 
   expect(peak(fear)).toBeGreaterThan(0);
   expect(affect.fear.at(-1)).toBeCloseTo(peak(fear), 2);
   expect(agents.find(({ name }) => name === "hurt").autonomy).toBe(1);
+});
+
+it("shows a run as waiting only if the child that it waits for is", async () => {
+  const { runtime, play } = await setUp('tool == "fs.write"');
+  const parent = await play("a", { tool: "delegate", args: { agent: "b", steps: [write("data")] } });
+  const statuses = async () =>
+    (await fleetOverview(runtime, { spanMs: 1000 })).agents.flatMap(({ name, runs }) =>
+      runs.map(({ status }) => `${name} ${status}`),
+    );
+  expect((await statuses()).sort()).toEqual(["a waiting", "b waiting"]);
+  // No host hears of the answer, so the child stays where it is, ready to go on.
+  await answerApproval(runtime, (await reportOf(runtime.log, parent)).approval, { approved: true, by: "ada" });
+  expect((await statuses()).sort()).toEqual(["a running", "b running"]);
 });
 
 it("keeps a fright that came and went between two samples, and leaves forgotten times blank", () => {
