@@ -11,7 +11,7 @@ import { openSdk } from "./sdk.ts";
 import type { OpenWay, Operations, Way } from "./way.ts";
 
 const ways = { CLI: openCli, SDK: openSdk, HTTP: openHttp, MCP: openMcp, Hook: openHook };
-const rounds = { fewest: 3, most: 30, enoughMs: 300 };
+const rounds = { fewest: 3, most: 30, enoughMs: 200 };
 
 export interface MatrixOptions {
   /** Only the features and ways whose names, as in "Undo: SDK", match this. */
