@@ -105,6 +105,24 @@ export class EventLog {
     return row && this.#toEvent(row);
   }
 
+  /** The last event of each of the streams that end in one of this type, by stream. */
+  async endings<Type extends EventType>(
+    streams: readonly string[],
+    type: Type,
+  ): Promise<Map<string, LoggedEvent<Type>>> {
+    const rows = await this.#queries
+      .selectFrom("qualm_heads as head")
+      .innerJoin("qualm_events as event", (on) =>
+        on.onRef("event.stream", "=", "head.stream").onRef("event.version", "=", "head.version"),
+      )
+      .selectAll("event")
+      .where("head.stream", "in", streams)
+      .where("head.type", "=", type)
+      .execute();
+    const events = (await Promise.all(rows.map((row) => this.#toEvent(row)))) as LoggedEvent<Type>[];
+    return new Map(events.map((event) => [event.stream, event]));
+  }
+
   /** The events that match, a page at a time. */
   async *pages<Type extends EventType>(
     filter: RowFilter & { types?: readonly Type[] },

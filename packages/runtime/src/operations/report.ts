@@ -110,20 +110,27 @@ function reportFrom(run: string, { state, status, tree }: RunWatch, outputs: Rea
   };
 }
 
+const runsInQuery = 125;
+
 /** Newest first. `before` is a position in the log. */
 export async function* listRuns(
   log: EventLog,
   { before, agent }: { before?: number; agent?: string } = {},
 ): AsyncGenerator<RunSummary> {
-  for await (const start of log.events({ types: ["run.started"], newestFirst: true, before })) {
-    if ((agent ?? start.data.agent) !== start.data.agent) continue;
-    const run = runOfStream(start.stream) ?? start.stream;
-    const last = await log.last(start.stream);
-    // A finished run says how it ended in its last event, which saves reading the rest.
-    if (last?.type === "run.ended") yield summaryOf(run, initialState(start), last.data.status);
-    else {
-      const { state, status } = await new RunWatch(log, run).catchUp();
-      yield summaryOf(run, state, status);
+  for await (const page of log.pages({ types: ["run.started"], newestFirst: true, before })) {
+    const wanted = page.filter(({ data }) => (agent ?? data.agent) === data.agent);
+    while (wanted.length > 0) {
+      const starts = wanted.splice(0, runsInQuery);
+      const streams = starts.map(({ stream }) => stream);
+      // A finished run says how it ended in its last event, which saves reading the rest.
+      const endings = await log.endings(streams, "run.ended");
+      for (const start of starts) {
+        const [run, ending] = [runOfStream(start.stream) ?? start.stream, endings.get(start.stream)];
+        const { state, status } = ending
+          ? { state: initialState(start), status: ending.data.status }
+          : await new RunWatch(log, run).catchUp();
+        yield summaryOf(run, state, status);
+      }
     }
   }
 }
