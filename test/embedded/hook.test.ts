@@ -118,6 +118,21 @@ test("file tools can't reach Qualm's state, and ask before they change the host'
   expect((await agent.before(["TodoWrite", { todos: [] }])).answer).toEqual({});
 });
 
+test("reading all in a folder that holds Qualm's state asks, and listing it doesn't", async () => {
+  const { machine, agent } = setUp();
+  const decisionOn = async (call) => (await agent.before(call)).decision;
+  const onCommands = (...commands) => Promise.all(commands.map((command) => decisionOn(["Bash", { command }])));
+  const reading = ["grep -r x ..", "cd .. && rg x", "cp -r .. copy", "tar cf a.tar ..", "diff -r .. ."];
+  reading.push("zip -r a.zip ..", "find .. -type f -exec cat {} +");
+  for (const command of reading) expect(await onCommands(command), command).toEqual(["ask"]);
+  const harmless = await onCommands("ls -R ..", "du -sh ..", "find .. -name x", "grep -r x .", "cd .. && ls | rg x");
+  expect(harmless.filter(Boolean)).toEqual([]);
+  expect(await decisionOn(["Grep", { pattern: "x", path: ".." }])).toBe("ask");
+  expect(await decisionOn(["Glob", { pattern: "*", path: ".." }])).toBeUndefined();
+  // Confinement hides the state, so Qualm's own shell needn't ask.
+  expect((await machine.json("check", "grep -r x ..")).json.verdict).toBe("allow");
+});
+
 test("parallel calls each get a step", async () => {
   const { machine, agent } = setUp();
   await Promise.all(["a", "b", "c", "d"].map((name) => agent.shell(`echo ${name} > ${name}`)));

@@ -1,4 +1,5 @@
 import { type Effect, pathOf, type Verb } from "@qualm/core";
+import { hasFlag } from "../shell/arguments.ts";
 import type { Call } from "../shell/call.ts";
 import { gap, hasGap, isOpen } from "../shell/gaps.ts";
 import { runInstallScripts, runTool } from "../shell/programs/package-scripts.ts";
@@ -43,7 +44,8 @@ function touchFiles(match: Match): string[] {
   const { call, rule, isDryRun } = match;
   const read = fillPaths(rule.reads, match);
   for (const path of read) {
-    call.read(path);
+    if (hasFlag(match.parsed, "-r -R --recursive --recurse-paths")) call.readWhole(path);
+    else call.read(path);
     // A manifest decides what a change elsewhere does, so an approval covers it.
     if (rule.does !== "local" && rule.does !== "read") call.source(path);
   }

@@ -1,5 +1,5 @@
 import { homedir } from "node:os";
-import { type Effect, fileResource, isWithin, type Place, type Tag } from "@qualm/core";
+import { type Effect, fileResource, hasTag, isWithin, type Place, pathOf, type Tag } from "@qualm/core";
 import { type LinkReader, resolvePath } from "./resolve-path.ts";
 import { holdsSecrets, isSink, isSystemPath, runsLater } from "./sensitive-paths.ts";
 
@@ -78,6 +78,23 @@ function isGuarded(path: string, place: Place): boolean {
   const folded = path.toLowerCase();
   // SQLite keeps a database's latest commits in files beside it.
   return landmarksOf(place).guarded.some((own) => isWithin(folded.replace(/-(wal|shm|journal)$/, ""), own));
+}
+
+/**
+ * The effect as it is where nothing hides Qualm's own files, so that a read of all below a folder may take in its key.
+ * Whether it would is for a person to say, as programs differ in what they skip.
+ */
+export function withOwnFilesInSight(effect: Effect, place: Place): Effect {
+  const path = effect.verb === "read" && hasTag(effect, "recursive") ? pathOf(effect.resource) : undefined;
+  if (path === undefined || !landmarksOf(place).guarded.some((own) => isWithin(own, path.toLowerCase()))) return effect;
+  return {
+    ...effect,
+    recovery: "impossible",
+    harm: { exposure: 0.9 },
+    tags: [...(effect.tags ?? []), "secret"],
+    note: `reads all that is in ${shown(path, place)}, which holds Qualm's own state and keys`,
+    alternative: "Name a folder that doesn't hold them.",
+  };
 }
 
 function readTags(path: string, place: Place): Tag[] {

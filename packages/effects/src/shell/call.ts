@@ -126,6 +126,11 @@ export class Call {
     if (path !== "-") this.touch("read", path, options);
   }
 
+  /** Reads what the files below a folder hold, and not only their names. */
+  readWhole(path: string): void {
+    this.read(path, { recursive: this.kindOf(path) === "folder" });
+  }
+
   /** Creates or overwrites a file. With `content`, later commands of the line find that text in it. */
   write(path: string, content?: string): void {
     this.touch(this.kindOf(path) || path.startsWith("/dev/") ? "modify" : "create", path);

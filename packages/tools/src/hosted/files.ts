@@ -1,4 +1,5 @@
 import { type AssessContext, type Effect, InputError, type JsonObject, jsonObjectSchema, type Tool } from "@qualm/core";
+import { withOwnFilesInSight } from "@qualm/effects";
 import { pathSchema, targetOf } from "../fs/paths.ts";
 import { priceFiles } from "../pricing/price.ts";
 import { captureHosted } from "./capture.ts";
@@ -6,7 +7,8 @@ import { hostedTool } from "./tool.ts";
 
 /** What another program's tool does to one path. */
 export interface FileUse {
-  use: Parameters<typeof targetOf>[0];
+  /** `search` reads what every file below the path holds. */
+  use: Parameters<typeof targetOf>[0] | "search";
   path: string;
   /** All that it writes there, if that is known. */
   content?: string;
@@ -15,7 +17,9 @@ export interface FileUse {
 export function assessFileUses(uses: readonly FileUse[], context: AssessContext): Effect[] {
   const effects = uses.map(({ use, path }) => {
     if (!pathSchema.safeParse(path).success) throw new InputError("A path is empty, too long, or holds a NUL.");
-    return targetOf(use, path, context).effect;
+    if (use !== "search") return targetOf(use, path, context).effect;
+    const { effect } = targetOf("read", path, context);
+    return withOwnFilesInSight({ ...effect, tags: [...(effect.tags ?? []), "recursive"] }, context);
   });
   return priceFiles(effects, context);
 }

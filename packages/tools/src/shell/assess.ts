@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { type AssessContext, type Assessment, type Effect, hasTag, isChange, type Place, pathOf } from "@qualm/core";
-import { analyseShell, fileEffect, type ShellAnalysis } from "@qualm/effects";
+import { analyseShell, fileEffect, type ShellAnalysis, withOwnFilesInSight } from "@qualm/effects";
 import { statOf } from "../capture/entry.ts";
 import { confinementAvailable } from "../confinement/available.ts";
 import { priceFiles } from "../pricing/price.ts";
@@ -49,7 +49,10 @@ function declaredEffects({ writes = [] }: ShellArgs, context: AssessContext): Ef
 export async function assessShell(args: ShellArgs, context: AssessContext): Promise<Assessment> {
   const analysis = await analyseShell(args.command, context, { cwd: cwdOf(args, context), env: args.env });
   const confine = (effect: Effect): Effect => {
-    if (!isUnreadable(effect)) return effect;
+    if (!isUnreadable(effect)) {
+      const inSight = withOwnFilesInSight(effect, context);
+      return inSight === effect || isConfined(context) ? effect : inSight;
+    }
     if (isConfined(context)) return { ...effect, recovery: "snapshot", harm: { data: 0.5 } };
     const cause = context.policy.files.confinement ? "this machine has no confinement" : "confinement is switched off";
     return { ...effect, note: `${effect.note} (${cause})` };

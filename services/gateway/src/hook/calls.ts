@@ -34,10 +34,15 @@ export const write = onOnePath("fs.write", "write");
 export const edit = onOnePath("fs.edit", "write");
 export const remove = onOnePath("fs.delete", "delete");
 
-export const search: CallReader = (input) => {
-  const path = optionalText(input, "dir_path", "target_directory", ...pathFields) ?? ".";
-  return { kind: "files", tool: "fs.search", args: { ...input, path }, uses: [{ use: "read", path }] };
-};
+function searching(use: FileUse["use"]): CallReader {
+  return (input) => {
+    const path = optionalText(input, "dir_path", "target_directory", ...pathFields) ?? ".";
+    return { kind: "files", tool: "fs.search", args: { ...input, path }, uses: [{ use, path }] };
+  };
+}
+
+export const searchNames = searching("read");
+export const search = searching("search");
 
 /** A patch in Codex's format names each file in a header. */
 export const patch: CallReader = (input) => {

@@ -28,7 +28,7 @@ function tar(call: Call): void {
     call.unreadable();
   if (hasFlag(parsed, "-c --create -r --append -u --update --delete")) {
     for (const path of parsed.operands) {
-      inFolder.read(path);
+      inFolder.readWhole(path);
       if (hasFlag(parsed, "--remove-files")) inFolder.touch("delete", path, { recursive: true });
     }
     call.output = inFolder.output;

@@ -57,7 +57,7 @@ export function place(call: Call, source: string, target: string, follow = true)
 function copy(call: Call): void {
   if (call.program === "install" && call.args.includes("-d")) return makeFolders(call);
   for (const [source, target] of pairsOf(call)) {
-    call.read(source);
+    call.readWhole(source);
     place(call, source, target);
   }
 }

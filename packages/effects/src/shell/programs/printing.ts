@@ -98,7 +98,11 @@ function grep(call: Call): void {
   if (hasFlag(parsed, "--pre")) call.unreadable();
   const hasPattern = hasFlag(parsed, "-e --regexp -f --file --files");
   const paths = parsed.operands.slice(hasPattern ? 0 : 1);
-  for (const path of [...paths, ...valuesOfFlags(parsed, "-f --file")]) call.read(path);
+  const descends = call.program.endsWith("grep")
+    ? hasFlag(parsed, "-r -R --recursive --dereference-recursive -d --directories")
+    : call.stdin === undefined;
+  for (const path of paths.length === 0 && descends ? ["."] : paths) call.readWhole(path);
+  for (const path of valuesOfFlags(parsed, "-f --file")) call.read(path);
   if (hasFlag(parsed, "-l -L --files --files-with-matches")) {
     call.output = (paths.length > 0 ? paths : ["."])
       .map((path) => (call.kindOf(path) === "folder" ? `${path}/${gap.below}\n` : `${path}\n`))

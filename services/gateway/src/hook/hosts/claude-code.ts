@@ -1,4 +1,4 @@
-import { type CallReader, edit, matcherOf, namedCall, read, search, shell, write } from "../calls.ts";
+import { type CallReader, edit, matcherOf, namedCall, read, search, searchNames, shell, write } from "../calls.ts";
 import type { HookHost } from "../host.ts";
 import { optionalText } from "../payload.ts";
 
@@ -11,7 +11,7 @@ const readers: Record<string, CallReader> = {
   MultiEdit: edit,
   NotebookEdit: edit,
   Grep: search,
-  Glob: search,
+  Glob: searchNames,
 };
 const matcher = matcherOf(readers, "mcp__.*");
 

@@ -1,6 +1,6 @@
 import { isJsonObject, type JsonObject } from "@qualm/core";
 import type { HostReport } from "@qualm/runtime";
-import { edit, matcherOf, mcpCall, namedCall, read, search, shell, write } from "../calls.ts";
+import { edit, matcherOf, mcpCall, namedCall, read, search, searchNames, shell, write } from "../calls.ts";
 import type { HookHost } from "../host.ts";
 import { optionalText, text } from "../payload.ts";
 
@@ -9,8 +9,8 @@ const readers = {
   read_file: read,
   write_file: write,
   replace: edit,
-  list_directory: search,
-  glob: search,
+  list_directory: searchNames,
+  glob: searchNames,
   grep_search: search,
   search_file_content: search,
 };
