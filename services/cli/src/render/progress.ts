@@ -41,7 +41,7 @@ export function progressOf(event: LoggedEvent, state: RunState): Line[] {
       return [about(event.data.step, "waiting", event.data.reason)];
     case "step.suspended": {
       const { step, child, until = event.at } = event.data;
-      return [about(step, "waiting", child ? `for run ${child}` : `for ${formatDuration(until - event.at)}`)];
+      return [about(step, "waiting", child ? `for run ${child}` : `for ${timeUntil(until, event)}`)];
     }
     case "step.undone":
       return [
@@ -57,13 +57,7 @@ export function progressOf(event: LoggedEvent, state: RunState): Line[] {
     case "approval.requested": {
       const { step, until, approval } = event.data;
       return until
-        ? [
-            about(
-              step,
-              "waiting",
-              `It runs in ${formatDuration(until - event.at)}, unless vetoed: qualm reject ${approval}`,
-            ),
-          ]
+        ? [about(step, "waiting", `It runs in ${timeUntil(until, event)}, unless vetoed: qualm reject ${approval}`)]
         : [];
     }
     case "approval.answered":
@@ -79,4 +73,10 @@ export function progressOf(event: LoggedEvent, state: RunState): Line[] {
     default:
       return [];
   }
+}
+
+/** The clock can tick between setting a time and logging it, which would make "60 minutes" of an hour. */
+function timeUntil(until: number, { at }: LoggedEvent): string {
+  const stepMs = until - at > 900 ? 100 : 1;
+  return formatDuration(Math.ceil((until - at) / stepMs) * stepMs);
 }
