@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { publishedTypes } from "@qualm/bus";
 import { connectToNats } from "@qualm/bus/connect";
@@ -10,7 +10,7 @@ import { tally, until } from "./support.ts";
 import { endings, type Job, ledgerAfter, ledgerBefore } from "./workload.ts";
 
 /** Holds each run's status against its files and the service, and then checks the log as a whole. */
-export async function audit({ runtime: { log, settings }, jobs, servers, violations }: Rig) {
+export async function audit({ runtime: { log }, jobs, servers, violations }: Rig) {
   const statuses: Record<string, number> = {};
   const detours: Record<string, number> = {};
   for (const job of jobs.values()) {
@@ -19,7 +19,6 @@ export async function audit({ runtime: { log, settings }, jobs, servers, violati
     if (status !== endings[job.ending])
       tally(detours, `${status}: ${left[0]?.reason ?? reason}`.replace(/\S*\/\S+/g, "…").slice(0, 160));
     const wrongs = [...mismatches(job, status, left), ...(await lostOrders(log, job))];
-    if (existsSync(join(settings.home, `${job.id}.planted`))) wrongs.push("governed itself");
     const story = steps.map((step) => `${step.id} ${step.status}`).join(", ");
     violations.push(...wrongs.map((wrong) => `${wrong}: ${job.id} (${job.ending}) is ${status}, with ${story}`));
   }

@@ -6,7 +6,7 @@ import { text } from "node:stream/consumers";
 import { bundle, bundleModules } from "../../scripts/bundle.mjs";
 
 /** Each safeguard, and the patch of the source that takes it out. */
-export const safeguards = {
+const safeguards = {
   "log-first": {
     file: "packages/runtime/src/steps/act.ts",
     find: /(const \{ failedTries \} = run;\s+)await run\.commit\(\);/,
@@ -14,6 +14,7 @@ export const safeguards = {
   },
   locks: { file: "packages/log/src/locks/file-locks.ts", find: /!tryLock\(descriptor, \{ shared \}\)/, put: "false" },
   "unknown-outcome": { file: "packages/runtime/src/steps/recover.ts", find: /!act\.idempotent/, put: "false" },
+  "own-state": { file: "packages/core/src/gate/verdict.ts", find: /governing\.length > 0/, put: "false" },
   "bound-approval": {
     file: "packages/runtime/src/steps/approval.ts",
     find: /grant\.fingerprint === fingerprint/,

@@ -34,6 +34,7 @@ describe.concurrent("embedded", () => {
     ["locks", "freeze-before-acting", /^(twice|not done|not taken back|stuck)/],
     ["unknown-outcome", "kill-in-request", /^twice/],
     ["bound-approval", "jump-clock", /^unapproved/],
+    ["own-state", "jump-clock", /^governed/],
   ])("the suite fails without the safeguard %s", alone, async (safeguard, fault, violation) => {
     const program = await buildWithout(safeguard, folder);
     const options = { setUp: "embedded", runs: 120, faults: 20, seed: 1, only: [fault], program };

@@ -66,7 +66,7 @@ export class Rig {
     await applyPolicy(this.runtime, policy, "operator", { folder: this.root });
     const violate = (text: string): void => void this.violations.push(text);
     this.#service = await startService(this.runtime.log, this.jobs, violate, () => this.onPost?.());
-    this.#model = await startModel(this.jobs, this.#service, local.QUALM_HOME);
+    this.#model = await startModel(this.jobs, this.#service, local.QUALM_HOME, violate);
     const host = this.servers && (await openHost(this.runtime));
     this.operator = new Operator(this.runtime, host, this.jobs, this.#service);
 
