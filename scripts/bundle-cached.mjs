@@ -1,7 +1,7 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { build } from "esbuild";
-import { addonPackages, deferImports, findAddons, setAside, wrapAwait } from "./start-up-plugins.mjs";
+import { addonPackages, deferImports, findAddons, setAside } from "./start-up-plugins.mjs";
 
 /** What few calls need, by the name of its file. Reading its source would slow all the others. */
 const seldomNeeded = {
@@ -25,7 +25,7 @@ export async function bundleCached(common, outdir) {
     }),
     bundleFunction(common, {
       entry: "services/cli/src/main.ts",
-      plugins: [wrapAwait, setAside(seldomNeeded, extras)],
+      plugins: [setAside(seldomNeeded, extras)],
     }),
   ]);
   await mkdir(outdir, { recursive: true });

@@ -6,7 +6,7 @@ import { join } from "node:path";
 const seldomUsed = [
   ...["child_process", "dns", "dns/promises", "http", "https", "net", "os", "stream/consumers", "zlib"],
   ...["fs/promises", "worker_threads", "readline", "readline/promises"],
-  ...["@marcbachmann/cel-js", "js-yaml", "yaml"],
+  ...["@marcbachmann/cel-js", "js-yaml"],
 ];
 
 export const deferImports = {
@@ -78,17 +78,6 @@ export const findAddons = {
       const search = /^const \{ load, currentTarget \}[\s\S]*?^\}$/m;
       if (!search.test(source)) throw new Error("libsql has changed how it finds its binary.");
       return { contents: source.replace(search, () => `const requireNative = ${addons}.loadSqlite;`) };
-    });
-  },
-};
-
-/** The command's entry point awaits at its top level, which only a module may do. */
-export const wrapAwait = {
-  name: "wrap-await",
-  setup(build) {
-    build.onLoad({ filter: /services\/cli\/src\/main\.ts$/ }, async ({ path }) => {
-      const [, imports, body] = /^([\s\S]*\bfrom ".+";\n)([\s\S]*)$/.exec(await readFile(path, "utf8"));
-      return { contents: `${imports}void (async () => {${body}})();`, loader: "ts" };
     });
   },
 };

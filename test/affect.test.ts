@@ -39,6 +39,14 @@ describe("affect", () => {
     expect((await machine.json("affect", "ann")).json).toEqual(calm);
     expect(await verdictOn(machine, "rm -rf notes", "ann")).toBe("ask");
   });
+
+  it("pays novelty for a read but not for a change, and less to an agent that has been hurt", async () => {
+    const { machine } = await afterLosingNotes();
+    const noveltyOf = async (command) => (await machine.json("check", command, "--agent", "ann")).json.novelty;
+    expect(await noveltyOf("ls")).toBeCloseTo(0.5, 1);
+    await machine.qualm("affect", "reset", "ann");
+    expect([await noveltyOf("ls"), await noveltyOf("touch new")]).toEqual([1, 0]);
+  });
 });
 
 describe("breakers", () => {

@@ -4,8 +4,8 @@ import { relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { catalogueEntrySchema } from "@qualm/effects";
 import fc from "fast-check";
+import { load } from "js-yaml";
 import { expect, test } from "vitest";
-import { parse } from "yaml";
 import { allBuiltInEntries } from "../../packages/effects/src/catalogue/catalogue.ts";
 import { judge, workspace } from "./project.ts";
 
@@ -75,7 +75,7 @@ test.each([
 
 test("the manual's entry gives the verdicts that the manual lists", async () => {
   const page = readFileSync(new URL("../../docs/catalogue.md", import.meta.url), "utf8");
-  const { commands } = parse(/```yaml\n([^`]+)/.exec(page)[1]);
+  const { commands } = load(/```yaml\n([^`]+)/.exec(page)[1]);
   expect(commands.map((entry) => catalogueEntrySchema.safeParse(entry).error)).toEqual([undefined]);
   const rows = [...page.matchAll(/^\| `(queuectl [^`]+)` \| `(\w+)` \|/gm)];
   expect(rows.length).toBeGreaterThan(4);

@@ -2,7 +2,6 @@ export { perform } from "./activities/activities.ts";
 export * from "./audit/index.ts";
 export { type Driver, RunBusyError, withRun } from "./drive.ts";
 export { EmbeddedHost } from "./embedded-host.ts";
-export { openProjection, type Projection } from "./fleet/projection.ts";
 export { placeOf } from "./gate/place.ts";
 export type { Host } from "./host.ts";
 export { rootOf, runOfApproval } from "./ids.ts";

@@ -77,6 +77,7 @@ export const lookSchema = z.object({
   costs: costSchema,
   effects: z.array(effectSchema),
   reasons: texts,
+  novelty: z.number().describe("What a first try earns a learner. It is 0 for a change outside a sandbox."),
 });
 export type Look = z.infer<typeof lookSchema>;
 

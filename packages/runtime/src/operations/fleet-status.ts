@@ -4,8 +4,8 @@ import type { Halt } from "../fleet/governance.ts";
 import type { Runtime } from "../runtime.ts";
 import { runPrefix, runsWithPrefix } from "./fleet-tasks.ts";
 import { nextFiring } from "./fleet-timing.ts";
-import { unfinishedRuns } from "./report.ts";
-import { RunWatch } from "./watch.ts";
+import { unfinishedStates } from "./unfinished.ts";
+import { statusAmongChildren } from "./watch.ts";
 
 interface OpenBreaker {
   breaker: string;
@@ -44,12 +44,14 @@ export async function fleetStatus(runtime: Runtime, only?: string): Promise<Flee
   const policy = governance.policy();
   const breakers = mood.breakers(now, policy).map(({ breaker, state, reason }) => ({ breaker, state, reason }));
 
-  const unfinished = await unfinishedRuns(log);
+  const unfinished: string[] = [];
   const runsOf = new Map<string, AgentStatus["runs"]>(agents.map(({ name }) => [name, []]));
-  for (const run of unfinished) {
-    const { state, status } = await new RunWatch(log, run).catchUp();
+  for await (const [run, state] of unfinishedStates(log)) {
+    const runs = runsOf.get(state.agent) ?? [];
     const name = state.start.name ?? state.start.goal?.text;
-    runsOf.set(state.agent, [...(runsOf.get(state.agent) ?? []), { run, status, name }]);
+    runs.push({ run, status: await statusAmongChildren(log, run, state), name });
+    runsOf.set(state.agent, runs);
+    unfinished.push(run);
   }
 
   const statusOf = async (name: string): Promise<AgentStatus> => {

@@ -1,3 +1,4 @@
+import { noveltyBonus } from "@qualm/affect";
 import { type Action, type Cost, type Effect, InputError, messageOf, peak, type Verdict } from "@qualm/core";
 import { type Rehearsal, rehearse } from "@qualm/tools";
 import { freshActor } from "../gate/actor.ts";
@@ -13,6 +14,8 @@ export interface Look {
   costs: Cost;
   effects: Effect[];
   reasons: string[];
+  /** For a learner: what a first try of it earns. */
+  novelty: number;
 }
 
 /** The verdict that an action would get now. Executes nothing, contacts nothing and logs nothing. */
@@ -25,12 +28,14 @@ export async function look(
   try {
     const { check, attempt } = await gate(runtime, actor, { id: "1", ...action }, { purpose: "look" });
     const { verdict, cost, reasons } = check.decision;
-    return runtime.log.redacted({ verdict, cost: peak(cost), costs: cost, effects: attempt.effects, reasons });
+    const { mood, governance } = runtime.view;
+    const novelty = noveltyBonus(attempt, 0, mood.feelingsOf(actor.agent, Date.now(), governance.policy()));
+    return runtime.log.redacted({ verdict, cost: peak(cost), costs: cost, effects: attempt.effects, reasons, novelty });
   } catch (error) {
     if (error instanceof InputError) throw error;
     const reasons = [`It could not be analysed: ${messageOf(error)}`];
     const effects: Effect[] = [{ verb: "unknown", resource: `tool:${action.tool}`, recovery: "impossible" }];
-    return runtime.log.redacted({ verdict: "ask", cost: 1, costs: { data: 1 }, effects, reasons });
+    return runtime.log.redacted({ verdict: "ask", cost: 1, costs: { data: 1 }, effects, reasons, novelty: 0 });
   }
 }
 

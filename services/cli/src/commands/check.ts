@@ -60,6 +60,6 @@ function checkLines(runtime: Runtime, { agent }: CheckOptions): Promise<void> {
       if (!action) throw new InputError('expected {"tool": NAME, "args": {…}}');
       return look(runtime, action, where);
     },
-    (reason) => ({ verdict: "deny", cost: 1, costs: {}, effects: [], reasons: [reason] }),
+    (reason) => ({ verdict: "deny", cost: 1, costs: {}, effects: [], novelty: 0, reasons: [reason] }),
   );
 }
