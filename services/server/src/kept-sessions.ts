@@ -1,8 +1,10 @@
+import { BoundedMap } from "@qualm/core";
+
 const mostKept = 256;
 
 /** The sessions that were used last. Opening one anew reads its checkpoint and all that came after. */
 export class KeptSessions<Session> {
-  readonly #byRun = new Map<string, Promise<Session>>();
+  readonly #byRun = new BoundedMap<Promise<Session>>(mostKept);
 
   get(run: string, open: () => Promise<Session>): Promise<Session> {
     const session =
@@ -11,10 +13,7 @@ export class KeptSessions<Session> {
         this.#byRun.delete(run);
         throw error;
       });
-    this.#byRun.delete(run);
     this.#byRun.set(run, session);
-    const [oldest = run] = this.#byRun.keys();
-    if (this.#byRun.size > mostKept) this.#byRun.delete(oldest);
     return session;
   }
 }

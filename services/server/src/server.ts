@@ -43,7 +43,10 @@ const mostConnections = 4096;
 export function servicesFor(runtime: Runtime, host: Host, folder: string, stop: AbortSignal): Services {
   setMaxListeners(0, stop);
   return {
-    ...{ runtime, host, folder, stop },
+    runtime,
+    host,
+    folder,
+    stop,
     tokens: new Tokens(runtime),
     news: new News(runtime.log),
     sessions: new KeptSessions(),
