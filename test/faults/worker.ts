@@ -11,7 +11,7 @@ export interface WorkerOptions {
   env: Record<string, string>;
   program?: string;
   onLine(line: string): void;
-  onUnprovokedExit(lastLine: string): void;
+  onUnprovokedExit(lastWords: string): void;
 }
 
 /** A real `qualm worker`, which can be trapped, killed and started again. */
@@ -38,16 +38,16 @@ export class Worker {
     });
     this.#unobeyed = 0;
     this.#child.on("message", () => this.#unobeyed--);
-    let lastLine = "";
+    const lastLines: string[] = [];
     let isReady = false;
     this.#child.stdout.on("data", () => (this.isTrapped = true));
     createInterface(this.#child.stderr).on("line", (line) => {
-      lastLine = line;
+      if (lastLines.push(line) > 20) lastLines.shift();
       isReady ||= line.includes("ready");
       onLine(line);
     });
     this.#exited = once(this.#child, "close").then(() => {
-      if (!this.#isDoomed && !this.isTrapped) onUnprovokedExit(lastLine);
+      if (!this.#isDoomed && !this.isTrapped) onUnprovokedExit(lastLines.join("\n"));
     });
     await until("a worker to start", () => isReady || !this.#child.connected);
   }

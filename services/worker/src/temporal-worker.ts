@@ -19,6 +19,12 @@ const expectedWarning = "No workflows registered";
 const repeatAfterMs = 60_000;
 const sweepMs = 5000;
 
+/**
+ * The SDK stops workflow code after five seconds by the clock, and Node then crashes (nodejs/node#38503). Ours never
+ * loops, so only a worker that was paused would meet that. The SDK's types don't list the setting: check it on upgrading.
+ */
+const withoutWatchdog = { isolateExecutionTimeout: "24d" };
+
 /** An activity is retried every few seconds while a server is down, and once a minute is enough to hear of it. */
 function quietLogger(warn: Runtime["warn"]): DefaultLogger {
   let last = { text: "", at: 0 };
@@ -55,6 +61,7 @@ export async function serveTemporal(
       workflowBundle,
       activities: { ...sharedActivities(runtime, host), ...headStarts.activities },
       maxCachedWorkflows: 500,
+      ...withoutWatchdog,
       // How long a dead worker's workflows wait for it before another takes them.
       stickyQueueScheduleToStartTimeout: "2s",
     }),
