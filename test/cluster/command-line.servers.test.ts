@@ -10,3 +10,9 @@ it("a run that no worker takes says what it waits for, and goes on when one come
   await machine.startWorker();
   expect([(await done).code, machine.read("a")]).toEqual([0, "1"]);
 });
+
+it("doctor has a line for each server", async () => {
+  const { lines } = await (await cluster()).json("doctor");
+  const healthy = lines.filter(({ status }) => status === "ok").map(({ check }) => check);
+  expect(healthy).toEqual(expect.arrayContaining(["log", "nats", "temporal"]));
+});

@@ -12,27 +12,30 @@ export interface NatsAccess {
 const explanations: Record<string, string> = {
   [ErrorCode.AuthorizationViolation]: "the server refused the credentials",
   [ErrorCode.ServerOptionNotAvailable]: "TLS is asked for, and the server doesn't offer it",
-  // With TLS 1.3 the refusal comes after the handshake, and the client misses it.
-  [ErrorCode.Timeout]: "no answer in time, which is also how a server refuses a missing or wrong client certificate",
+  [ErrorCode.Timeout]: "no answer in time",
 };
+/** With TLS 1.3 the refusal comes after the handshake, and the client misses it. */
+const timeoutWithTls = "no answer in time, which is also how a server refuses a missing or wrong client certificate";
 
 /** Connects, and from then on reconnects for ever. */
 export async function connectToNats(url: string, { tls, login, credsFile }: NatsAccess = {}): Promise<NatsConnection> {
   const { protocol, host, hostname } = new URL(url);
   // Without `host`, a server that is named by its IP address would have to show a certificate for localhost.
   const verified = { ...tls, host: hostname.replace(/^\[|\]$/g, "") };
+  const hasTls = tls !== undefined || protocol === "tls:";
   try {
     return await connect({
       servers: host,
       name: "qualm",
       ...(credsFile ? { authenticator: credsAuthenticator(() => readCreds(credsFile)) } : (login ?? loginIn(url))),
-      ...(tls || protocol === "tls:" ? { tls: verified } : {}),
+      ...(hasTls ? { tls: verified } : {}),
       timeout: 2000,
       maxReconnectAttempts: -1,
       reconnectTimeWait: 500,
     });
   } catch (cause) {
-    const explanation = cause instanceof NatsError && explanations[cause.code];
+    const code = cause instanceof NatsError ? cause.code : "";
+    const explanation = hasTls && code === ErrorCode.Timeout ? timeoutWithTls : explanations[code];
     throw explanation ? new Error(explanation, { cause }) : cause;
   }
 }

@@ -1,5 +1,6 @@
 import { messageOf } from "@qualm/core";
 import type { Finding } from "@qualm/gateway/install";
+import type { Settings } from "@qualm/runtime";
 import { confinementAvailable } from "@qualm/tools";
 import { openHost } from "@qualm/worker";
 import type { Command } from "commander";
@@ -30,8 +31,9 @@ async function inspectSetUp(): Promise<Finding[]> {
     void findings.push({ check, status: "problem", detail: messageOf(error) });
   await withRuntime(
     async (runtime) => {
-      const { home, databaseUrl, temporal } = runtime.settings;
+      const { home, databaseUrl, natsUrl, natsAccess, temporal } = runtime.settings;
       findings.push({ check: "log", status: "ok", detail: databaseUrl ? "in Postgres" : `in ${home}` });
+      if (natsUrl) findings.push(...(await inspectNats(natsUrl, natsAccess)));
       if (!temporal) return;
       await (await openHost(runtime)).close();
       findings.push({ check: "temporal", status: "ok", detail: temporal.address });
@@ -39,6 +41,14 @@ async function inspectSetUp(): Promise<Finding[]> {
     { warn: (message) => noteProblem("servers", message) },
   ).catch((error: unknown) => noteProblem("set-up", error));
   return findings;
+}
+
+async function inspectNats(url: string, access: Settings["natsAccess"]): Promise<Finding[]> {
+  const { connectToNats } = await import("@qualm/bus/connect");
+  // The runtime's own connection warns of a failure, with its cause.
+  const connection = await connectToNats(url, access).catch(() => undefined);
+  await connection?.close();
+  return connection ? [{ check: "nats", status: "ok", detail: new URL(url).host }] : [];
 }
 
 function inspectConfinement(): Finding {

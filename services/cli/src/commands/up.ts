@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Runtime } from "@qualm/runtime";
 import { serve } from "@qualm/worker";
 import { type Command, InvalidArgumentError } from "commander";
-import { wholeNumber } from "../arguments.ts";
+import { port, wholeNumber } from "../arguments.ts";
 import { type JsonOption, person, withHost } from "../connect.ts";
 import { print, printJson, tell } from "../output.ts";
 import { stopSignal } from "../stop-signal.ts";
@@ -19,7 +19,7 @@ export function addUpCommand(program: Command): void {
   program
     .command("up")
     .description("serve the API and send webhooks, and drive runs as a worker does, until stopped")
-    .option("--port <port>", "0 takes a free one", wholeNumber, 7878)
+    .option("--port <port>", "0 takes a free one", port, 7878)
     .option("--address <address>", "where it listens", "127.0.0.1")
     .option("--url <url>", "where people reach it, if that is through a name or a proxy", webAddress)
     .option("--rate <count>", "requests a second, for each token", wholeNumber, 200)
