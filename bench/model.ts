@@ -1,11 +1,10 @@
 // The scripted model of the `llm` cases. It has a process of its own, so that its work slows no contestant's.
 import { startScriptedModel } from "@qualm/planner/scripted";
-import { stepsInRun } from "./peers/rate.mjs";
 
-const [tool = ""] = process.argv.slice(2);
+const [tool = "", stepsInRun] = process.argv.slice(2);
 // Each call differs, or the run would be stopped as a loop.
 const server = await startScriptedModel(({ user: [goal = ""], results }) =>
-  results.length < stepsInRun
+  results.length < Number(stepsInRun)
     ? { calls: [{ tool, args: { path: `${results.length}-${/\d+\.txt/.exec(goal)?.[0]}` } }] }
     : "Done.",
 );

@@ -1,6 +1,6 @@
 import { DBOS } from "@dbos-inc/dbos-sdk";
-import { stepsInRun } from "./rate.mjs";
-import { order, report, work } from "./work.mjs";
+import { serveRounds, setUp, stepsInRun } from "./rounds.mjs";
+import { piecesOf, work } from "./work.mjs";
 
 const workflow = DBOS.registerWorkflow(
   async (pieces, lane) => {
@@ -12,6 +12,11 @@ const workflow = DBOS.registerWorkflow(
 );
 
 // A connection for each concurrent run, where the default is 10.
-DBOS.setConfig({ name: "bench", systemDatabaseUrl: order.databaseUrl, systemDatabasePoolSize: 36, logLevel: "error" });
+DBOS.setConfig({
+  name: "bench",
+  systemDatabaseUrl: setUp.env.QUALM_DATABASE_URL,
+  systemDatabasePoolSize: 36,
+  logLevel: "error",
+});
 await DBOS.launch();
-await report(workflow);
+serveRounds((kind, lane) => workflow(piecesOf[kind], lane));

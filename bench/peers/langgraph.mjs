@@ -1,10 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { Annotation, END, START, StateGraph } from "@langchain/langgraph";
 import { PostgresSaver } from "@langchain/langgraph-checkpoint-postgres";
-import { stepsInRun } from "./rate.mjs";
-import { order, report, work } from "./work.mjs";
+import { serveRounds, setUp, stepsInRun } from "./rounds.mjs";
+import { piecesOf, work } from "./work.mjs";
 
-const checkpointer = PostgresSaver.fromConnString(order.databaseUrl);
+const checkpointer = PostgresSaver.fromConnString(setUp.env.QUALM_DATABASE_URL);
 await checkpointer.setup();
 
 const graph = new StateGraph(Annotation.Root({ pieces: Annotation(), lane: Annotation(), done: Annotation() }))
@@ -17,9 +17,9 @@ const graph = new StateGraph(Annotation.Root({ pieces: Annotation(), lane: Annot
   .compile({ checkpointer });
 
 // With "sync", each step is saved before the next begins, as in the other engines.
-await report((pieces, lane) =>
+serveRounds((kind, lane) =>
   graph.invoke(
-    { pieces, lane, done: 0 },
+    { pieces: piecesOf[kind], lane, done: 0 },
     { configurable: { thread_id: randomUUID() }, durability: "sync", recursionLimit: 100 },
   ),
 );

@@ -2,11 +2,11 @@ import { randomUUID } from "node:crypto";
 import { fileURLToPath } from "node:url";
 import { Client, Connection } from "@temporalio/client";
 import { DefaultLogger, NativeConnection, Runtime, Worker } from "@temporalio/worker";
-import { stepsInRun } from "./rate.mjs";
-import { order, report, work } from "./work.mjs";
+import { serveRounds, setUp, stepsInRun } from "./rounds.mjs";
+import { piecesOf, work } from "./work.mjs";
 
 Runtime.install({ logger: new DefaultLogger("ERROR") });
-const address = order.temporalAddress;
+const address = setUp.env.QUALM_TEMPORAL_ADDRESS;
 const taskQueue = randomUUID();
 const worker = await Worker.create({
   connection: await NativeConnection.connect({ address }),
@@ -15,10 +15,9 @@ const worker = await Worker.create({
   activities: work,
 });
 const client = new Client({ connection: await Connection.connect({ address }) });
-const isLocal = order.peer === "temporal-local";
 
-await worker.runUntil(
-  report((pieces, lane) =>
-    client.workflow.execute("run", { taskQueue, workflowId: randomUUID(), args: [pieces, lane, stepsInRun, isLocal] }),
-  ),
-);
+serveRounds((kind, lane) => {
+  const args = [piecesOf[kind], lane, stepsInRun, setUp.localActivities];
+  return client.workflow.execute("run", { taskQueue, workflowId: randomUUID(), args });
+});
+await worker.run();
