@@ -1,3 +1,5 @@
+import { existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
 import { expect, it } from "vitest";
 import { embedded, shell } from "../support/qualm.ts";
 
@@ -47,4 +49,14 @@ it("a folder is no key file", async () => {
   const backUp = (keyFile) => machine.qualm("backup", "copy", "--key-file", keyFile);
   expect(await backUp(".")).toMatchObject({ code: 2, stderr: expect.stringContaining("is never overwritten") });
   expect(await backUp("copy/key")).toMatchObject({ code: 2, stderr: expect.stringContaining("kept apart") });
+});
+
+it("a ~ that no shell expanded in QUALM_HOME is the home folder, for commands and installed hooks alike", async () => {
+  const machine = await embedded();
+  machine.env.QUALM_HOME = "~/state";
+  const state = join(machine.env.HOME, "state");
+  expect((await machine.run([shell("touch a")])).code).toBe(0);
+  expect([existsSync(join(state, "log.db")), readdirSync(machine.workspace)]).toEqual([true, ["a"]]);
+  await machine.qualm("hook", "install", "claude-code");
+  expect(machine.read(".claude/settings.json")).toMatch(RegExp(`QUALM_HOME='?${state}'? `));
 });

@@ -24,5 +24,5 @@ export { openRuntime, type Runtime, type RuntimeOptions } from "./runtime.ts";
 export { type HostedSession, type HostReport, openHostedSession } from "./sessions/hosted.ts";
 export type { CallResult } from "./sessions/result.ts";
 export { type CallOptions, openSession, type Session, type SessionOptions } from "./sessions/session.ts";
-export { type Environment, personIn, type Settings } from "./settings.ts";
+export { type Environment, personIn, type Settings, stateFolderIn } from "./settings.ts";
 export { isWorkerUp, tryMarkWorkerUp } from "./worker-presence.ts";

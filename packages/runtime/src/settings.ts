@@ -1,7 +1,7 @@
-import { hostname, userInfo } from "node:os";
+import { homedir, hostname, userInfo } from "node:os";
 import { join, resolve } from "node:path";
 import type { NatsAccess } from "@qualm/bus";
-import { InputError } from "@qualm/core";
+import { InputError, withTildeAs } from "@qualm/core";
 import type { LogLocation } from "@qualm/log";
 import envPaths from "env-paths";
 import { CredentialFiles } from "./access/credential-files.ts";
@@ -34,7 +34,7 @@ export function readSettings(env: Environment): Settings {
   }
   const files = new CredentialFiles();
   return {
-    home: resolve(env.QUALM_HOME || envPaths("qualm", { suffix: "" }).data),
+    home: stateFolderIn(env),
     host: env.QUALM_HOST || hostname(),
     databaseUrl: databaseUrl && withVerifiedTls(databaseUrl, files),
     natsUrl,
@@ -43,6 +43,11 @@ export function readSettings(env: Environment): Settings {
     credentialFiles: [...files.guarded],
     env,
   };
+}
+
+/** A unit file or an MCP client's JSON sets variables with no shell to expand a `~`. */
+export function stateFolderIn({ QUALM_HOME, HOME }: Environment): string {
+  return resolve(QUALM_HOME ? withTildeAs(HOME || homedir(), QUALM_HOME) : envPaths("qualm", { suffix: "" }).data);
 }
 
 export function logLocation({ home, databaseUrl }: Settings): LogLocation {

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
-import { type Effect, messageOf, type Outcome, type Place, pathOf } from "@qualm/core";
+import { type Effect, messageOf, type Outcome, type Place, pathOf, withTildeAs } from "@qualm/core";
 import { fileEffect } from "@qualm/effects";
 import { z } from "zod";
 import { statOf } from "../capture/entry.ts";
@@ -25,8 +25,8 @@ function isOwnProcess(path: string): boolean {
 /** `write` follows a last link, as opening does; `replace` and `delete` act on the name itself. */
 export function targetOf(use: "read" | "write" | "replace" | "delete", given: string, place: Place): Target {
   const follow = use === "read" || use === "write";
-  // Taken as it stands, this would make a folder named `~`, which invites `rm -rf ~`.
-  const meant = given.startsWith("~/") ? (place.env.HOME ?? homedir()) + given.slice(1) : given;
+  // Whoever deletes a bare `~` means a stray folder of that name.
+  const meant = given === "~" ? given : withTildeAs(place.env.HOME ?? homedir(), given);
   const name = follow ? meant : meant.replace(/(.)\/+$/, "$1");
   const read = fileEffect("read", name, place, { follow });
   const path = pathOf(read.resource) ?? name;

@@ -1,8 +1,8 @@
 import { homedir } from "node:os";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { InputError, isJsonObject, type Json, type JsonObject, type JsonPath } from "@qualm/core";
-import type { Environment } from "@qualm/runtime";
+import { type Environment, stateFolderIn } from "@qualm/runtime";
 import { shellQuoted } from "../hook/calls.ts";
 import { hostNamed } from "../hook/hosts/index.ts";
 import { argumentsFor, type HookOptions, timeoutsOf } from "../hook/options.ts";
@@ -60,7 +60,7 @@ export function installHooks(hostName: string, scope: Scope, program: string[], 
   const words = [...program, "hook", ...argumentsFor(hostName, options)];
   const { hostSeconds } = timeoutsOf(options);
   // A host that starts from the desktop doesn't have the shell's variables.
-  const home = scope.env.QUALM_HOME ? `QUALM_HOME=${shellQuoted(resolve(scope.env.QUALM_HOME))} ` : "";
+  const home = scope.env.QUALM_HOME ? `QUALM_HOME=${shellQuoted(stateFolderIn(scope.env))} ` : "";
   const command = home + words.map(shellQuoted).join(" ");
 
   for (const [name, value] of Object.entries(settings.preamble ?? {}))

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
-import { isWithin, type Json, type JsonObject, type MappedEffect } from "@qualm/core";
+import { isWithin, type Json, type JsonObject, type MappedEffect, withTildeAs } from "@qualm/core";
 
 // What Qualm knows of @modelcontextprotocol/server-filesystem.
 
@@ -57,7 +57,7 @@ export function withResolvedPaths(tool: string, args: JsonObject, roots: readonl
   const resolved = (value: Json): Json => {
     if (Array.isArray(value)) return value.map(resolved);
     if (typeof value !== "string") return value;
-    const path = value.replace(/^~(?=\/|$)/, homedir);
+    const path = withTildeAs(homedir(), value);
     const candidates = (path.startsWith("/") ? ["/"] : roots).map((root) => resolve(root, path));
     const chosen = candidates.find((each) => roots.some((root) => isWithin(each, root))) ?? candidates[0];
     return chosen === undefined ? value : spelledAsOnDisk(chosen);
