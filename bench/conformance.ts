@@ -1,6 +1,6 @@
 import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Figure } from "../packages/lab/src/bench/figure.ts";
 import { fetchPackage } from "./fetch-package.ts";
@@ -14,10 +14,7 @@ const policy = { mcp: { servers: { suite: { tools: { "*": [{ verb: "read" }] } }
 
 /** The official MCP server scenarios, directly and through the gateway. Throws if the gateway fails any more of them. */
 export function measure(): Promise<Figure[]> {
-  const folder = join(fetchPackage("@modelcontextprotocol/conformance", "0.1.16"), "dist");
-  // It imports a function that Node 20 lacks, for a command that isn't used here.
-  const suite = join(folder, "on-node-20.js");
-  writeFileSync(suite, readFileSync(join(folder, "index.js"), "utf8").replace(/globSync as \w+,/, ""));
+  const suite = join(fetchPackage("@modelcontextprotocol/conformance", "0.1.16"), "dist/index.js");
 
   return onScratchMachine(async (machine) => {
     writeFileSync(join(machine.cwd, "policy.json"), JSON.stringify(policy));

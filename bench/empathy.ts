@@ -4,6 +4,7 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { jetstreamManager } from "@nats-io/jetstream";
 import { moodStream } from "@qualm/affect";
 import { connectToNats } from "@qualm/bus/connect";
 import { fileResource, runStream } from "@qualm/core";
@@ -43,7 +44,7 @@ export async function measure(): Promise<Figure[]> {
 /** The second process. It is told which scar to expect, and puts the same delete to its gate until that tells the story. */
 async function listen(): Promise<never> {
   const runtime = await openRuntime({ env: process.env });
-  for (process.send?.("ready"); ; ) {
+  for (process.send?.("ready"); ;) {
     const [{ id, folder }] = await once(process, "message");
     const action = { tool: "fs.delete", args: { path: `${id}/data` } };
     for (const deadline = Date.now() + longestWaitMs; ; await sleep(1)) {
@@ -93,7 +94,7 @@ async function outage(pair: Pair, servers: Servers<"postgres" | "nats">): Promis
   const before = await publishedCount(servers.env.QUALM_NATS_URL);
   const totals = { scars: 0, heard: 0, completed: 0 };
   await servers.stop("nats");
-  for (const end = Date.now() + outageSeconds * 1000; Date.now() < end; ) {
+  for (const end = Date.now() + outageSeconds * 1000; Date.now() < end;) {
     totals.heard = (await scar(pair, `outage-${++totals.scars}`)).heard;
     const steps = [{ id: "1", tool: "fs.write", args: { path: `routine-${totals.scars}.txt`, content: "x" } }];
     const run = await startRun(runtime, { folder, steps });
@@ -144,7 +145,7 @@ async function publishedCount(url: string): Promise<number> {
   // The outbox may be a moment behind.
   await sleep(1000);
   const connection = await connectToNats(url);
-  const { streams } = await connection.jetstreamManager();
+  const { streams } = await jetstreamManager(connection);
   const { state } = await streams.info("QUALM", { subjects_filter: subject }).finally(() => connection.close());
   return state.subjects?.[subject] ?? 0;
 }

@@ -1,8 +1,9 @@
 import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
+import { jetstream, jetstreamManager } from "@nats-io/jetstream";
+import { connect } from "@nats-io/transport-node";
 import { Client, Connection } from "@temporalio/client";
-import { connect } from "nats";
 import pg from "pg";
 import { expect, onTestFinished, test } from "vitest";
 import { type ServerName, startServers } from "./servers.mjs";
@@ -52,18 +53,18 @@ test("Postgres is durable, wants its password, and keeps its data through a stop
 test("NATS wants its password, keeps it private, and keeps its streams through a restart", async () => {
   const servers = await start("nats");
   const url = servers.env.QUALM_NATS_URL;
-  await expect(connectNats(withWrongPassword(url))).rejects.toMatchObject({ code: "AUTHORIZATION_VIOLATION" });
+  await expect(connectNats(withWrongPassword(url))).rejects.toThrow("Authorization Violation");
   for (const file of ["nats.json", "nats/nats.conf", "nats.log"]) {
     expect(statSync(join(servers.directory, file)).mode & 0o777).toBe(0o600);
   }
 
   const before = await connectNats(url);
-  await (await before.jetstreamManager()).streams.add({ name: "kept", subjects: ["note"] });
-  await before.jetstream().publish("note", "hello");
+  await (await jetstreamManager(before)).streams.add({ name: "kept", subjects: ["note"] });
+  await jetstream(before).publish("note", "hello");
   await servers.stop("nats");
   expect(servers.running()).toEqual([]);
   await servers.start("nats");
-  const manager = await (await connectNats(url)).jetstreamManager();
+  const manager = await jetstreamManager(await connectNats(url));
   expect((await manager.streams.getMessage("kept", { seq: 1 })).string()).toBe("hello");
 });
 

@@ -8,7 +8,7 @@ const seldomNeeded = {
   ai: /^(ai|@ai-sdk\/.+)$/,
   diff: /^diff$/,
   mcp: /^@modelcontextprotocol\//,
-  nats: /^nats$/,
+  nats: /^@nats-io\//,
   pg: /^pg$/,
   telemetry: /^@opentelemetry\//,
 };
@@ -31,11 +31,24 @@ export async function bundleCached(common, outdir) {
   await mkdir(outdir, { recursive: true });
   await writeFile(join(outdir, "hook.cjs"), hook);
   await writeFile(join(outdir, "command.cjs"), command);
-  for (const [group, names] of extras) {
-    const loaders = [...names].sort().map((name) => `"${name}": () => require("${name}")`);
+  for (const [group, importers] of extras) {
+    const loaders = [...importers.keys()].sort().map((name) => `"${name}": () => require("${name}")`);
     const stdin = { contents: `module.exports = { ${loaders} };`, resolveDir: process.cwd() };
-    await build({ ...common, stdin, format: "cjs", outfile: join(outdir, "extras", `${group}.cjs`) });
+    const plugins = [resolveAsImporters(importers), ...common.plugins];
+    await build({ ...common, stdin, plugins, format: "cjs", outfile: join(outdir, "extras", `${group}.cjs`) });
   }
+}
+
+/** The root may hold another version of a package than the workspace that imports it. */
+function resolveAsImporters(importers) {
+  return {
+    name: "resolve-as-importers",
+    setup(build) {
+      build.onResolve({ filter: /./ }, ({ path, importer, kind }) =>
+        importer === "<stdin>" ? build.resolve(path, { kind, resolveDir: importers.get(path) }) : undefined,
+      );
+    },
+  };
 }
 
 /** A program as one function expression in ASCII. */

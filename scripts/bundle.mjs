@@ -14,7 +14,7 @@ const common = {
   minifyWhitespace: true,
   minifySyntax: true,
   platform: "node",
-  target: "node20",
+  target: "node26",
   mainFields: ["module", "main"],
   plugins: [trimZod],
   // Native and WebAssembly packages can't be bundled. They are the root package's only dependencies.

@@ -40,7 +40,7 @@ export const trimZod = {
 
 /**
  * Leaves large packages to files of their own, in `extras/`. `groups` has a pattern for each file's packages, and
- * `found` collects the names that it must hold.
+ * `found` collects the names that it must hold, each with a folder that it was imported from.
  */
 export function setAside(groups, found) {
   return {
@@ -48,11 +48,13 @@ export function setAside(groups, found) {
     setup(build) {
       build.onResolve({ filter: /./, namespace: "aside" }, ({ path }) => ({ path, external: true }));
       for (const [group, filter] of Object.entries(groups)) {
-        build.onResolve({ filter }, ({ path }) => ({ path, namespace: "aside", sideEffects: false }));
-        build.onLoad({ filter, namespace: "aside" }, ({ path }) => {
-          found.set(group, new Set(found.get(group)).add(path));
-          return { contents: `module.exports = require("./extras/${group}.cjs")["${path}"]();` };
+        build.onResolve({ filter }, ({ path, resolveDir }) => {
+          found.getOrInsert(group, new Map()).set(path, resolveDir);
+          return { path, namespace: "aside", sideEffects: false };
         });
+        build.onLoad({ filter, namespace: "aside" }, ({ path }) => ({
+          contents: `module.exports = require("./extras/${group}.cjs")["${path}"]();`,
+        }));
       }
     },
   };

@@ -1,4 +1,4 @@
-// The package ships no types. It is pinned because 1.6 crashes Node 20.
+// The package ships no types.
 declare module "fs-native-extensions" {
   export function tryLock(fd: number, options?: { shared?: boolean }): boolean;
   export function unlock(fd: number): void;

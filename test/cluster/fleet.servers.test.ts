@@ -1,3 +1,4 @@
+import { jetstream, jetstreamManager } from "@nats-io/jetstream";
 import { connectToNats } from "@qualm/bus/connect";
 import { expect, it, onTestFinished } from "vitest";
 import { startServers } from "../../infra/servers.mjs";
@@ -68,7 +69,7 @@ it("a subject's messages each start one run, in order, also those sent while no 
   const triggers = [{ name: "disk", agent: "janitor", subject: "alerts.>", concurrency: 1, steps }];
   await machine.worker.kill();
   await machine.apply("fleet", { agents: [janitor], triggers });
-  const send = (disk, msgID) => nats.jetstream().publish("alerts.disk", JSON.stringify({ disk }), { msgID });
+  const send = (disk, msgID) => jetstream(nats).publish("alerts.disk", JSON.stringify({ disk }), { msgID });
   await send("a", "1");
   await send("a", "1");
   await send("x".repeat(300_000));
@@ -93,7 +94,7 @@ it("while NATS is stopped, runs go on, and no scar is lost or counted twice", as
 
   await servers.start("nats");
   const published = async () => {
-    const { streams } = await nats.jetstreamManager({ timeout: 500 });
+    const { streams } = await jetstreamManager(nats, { timeout: 500 });
     const { last_seq: last } = (await streams.info("QUALM")).state;
     const all = await Promise.all(
       Array.from({ length: last }, (_, index) => streams.getMessage("QUALM", { seq: index + 1 })),

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { jetstream } from "@nats-io/jetstream";
 import { publishedTypes } from "@qualm/bus";
 import { connectToNats } from "@qualm/bus/connect";
 import { runStream } from "@qualm/core";
@@ -64,7 +65,7 @@ async function unpublished(log: EventLog, url: string): Promise<string[]> {
   const missing = new Set<number>();
   for await (const { position } of log.after(0, publishedTypes)) missing.add(position);
   const connection = await connectToNats(url);
-  const consumer = await connection.jetstream().consumers.get("QUALM");
+  const consumer = await jetstream(connection).consumers.get("QUALM");
   await consumer.consume({ callback: (message) => void missing.delete(message.json().position) });
   await until("the outbox", () => missing.size === 0).catch(() => {});
   await connection.close();

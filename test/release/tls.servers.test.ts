@@ -1,6 +1,7 @@
 import { mkdtempSync, readFileSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { jetstreamManager } from "@nats-io/jetstream";
 import { connectToNats } from "@qualm/bus/connect";
 import { openLog } from "@qualm/log";
 import { afterAll, beforeAll, expect, inject, it, onTestFinished, vi } from "vitest";
@@ -40,7 +41,7 @@ async function natsOf(env) {
   const { natsUrl, natsAccess } = readSettings(env);
   const connection = await connectToNats(natsUrl, natsAccess);
   onTestFinished(() => connection.close());
-  return connection.jetstreamManager();
+  return jetstreamManager(connection);
 }
 
 it("runs on three servers that demand TLS and credentials, which steps can't reach", async () => {
@@ -108,7 +109,7 @@ it("verifies NATS's certificate and name, and logs in with a token", async () =>
     [{ QUALM_NATS_TLS_CA: stranger }, "unable to verify"],
     [{ QUALM_NATS_URL: address.replace("127.0.0.1", "localhost") }, "does not match"],
     [{ QUALM_NATS_TLS_CERT: "", QUALM_NATS_TLS_KEY: "" }, "certificate"],
-    [{ QUALM_NATS_URL: inject("servers").QUALM_NATS_URL, QUALM_NATS_TOKEN: "" }, "doesn't offer it"],
+    [{ QUALM_NATS_URL: inject("servers").QUALM_NATS_URL, QUALM_NATS_TOKEN: "" }, "does not support 'tls'"],
   ]) {
     await patiently(() => expect(natsOf({ ...env, ...change })).rejects.toThrow(reason));
   }

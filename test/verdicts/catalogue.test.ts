@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { catalogueEntrySchema } from "@qualm/effects";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { load } from "js-yaml";
 import { expect, test } from "vitest";
 import { allBuiltInEntries } from "../../packages/effects/src/catalogue/catalogue.ts";
@@ -122,7 +122,7 @@ test("words expand to the paths that bash gives them", async () => {
     fc.constantFrom("src/*", "*/a.*", "no*"),
   );
   await fc.assert(
-    fc.asyncProperty(words, async (word) => {
+    fc.property(words, async (word) => {
       const printed = execFileSync("bash", ["--norc", "-c", `V='x y'; printf '%s\\n' ${word}`], {
         cwd: workspace,
         env: {},
@@ -143,7 +143,7 @@ test("no text makes the analysis throw", async () => {
     ),
   );
   await fc.assert(
-    fc.asyncProperty(fc.array(token, { minLength: 1, maxLength: 10 }), async (tokens) => {
+    fc.property(fc.array(token, { minLength: 1, maxLength: 10 }), async (tokens) => {
       expect((await judge(tokens.join(" "))).reasons.length).toBeGreaterThan(0);
     }),
     { seed: 5, numRuns: 1500 },

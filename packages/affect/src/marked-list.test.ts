@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { MarkedList } from "./marked-list.ts";
 import { covers, similarity } from "./similarity.ts";
@@ -22,9 +22,9 @@ function indexed(entries) {
   return list;
 }
 
-test("it finds what a search of the whole list would, in the same order, as entries come and go", () => {
+test("it finds what a search of the whole list would, in the same order, as entries come and go", async () => {
   const round = fc.record({ added: fc.array(marks, { maxLength: 8 }), dropped: fc.nat(3), changes: marks });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(round, { minLength: 1, maxLength: 6 }), (rounds) => {
       const list = indexed([{ marks: [{ resource: "db://first" }] }]);
       for (const { added, dropped, changes } of rounds) {

@@ -1,5 +1,5 @@
 import { decide, verdicts } from "@qualm/core";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { Mood } from "./mood.ts";
 import { confined, Fleet, file, minute, post, reading, restart, times } from "./testing/fleet.ts";
@@ -24,7 +24,7 @@ const moves = fc.array(
 );
 type Moves = typeof moves extends fc.Arbitrary<infer Value> ? Value : never;
 
-function forAllHistories(check: (fleet: Fleet) => void) {
+async function forAllHistories(check: (fleet: Fleet) => void) {
   const play = (history: Moves) => {
     const fleet = new Fleet();
     for (const { agent, effect, verified, outcome, laterMs } of history) {
@@ -36,12 +36,12 @@ function forAllHistories(check: (fleet: Fleet) => void) {
     }
     check(fleet);
   };
-  fc.assert(fc.property(moves, play), { seed: 4, numRuns: 100 });
+  await fc.assert(fc.property(moves, play), { seed: 4, numRuns: 100 });
 }
 
 describe("the mood", () => {
-  it("is the same from a snapshot taken at any point as from the whole log", () => {
-    forAllHistories(({ log, policy, mood }) => {
+  it("is the same from a snapshot taken at any point as from the whole log", async () => {
+    await forAllHistories(({ log, policy, mood }) => {
       let restored = new Mood();
       for (const event of log) {
         const snapshot = restored.snapshot();
@@ -55,8 +55,8 @@ describe("the mood", () => {
     });
   });
 
-  it("only tightens, up to ask, and never for a read", () => {
-    forAllHistories((fleet) => {
+  it("only tightens, up to ask, and never for a read", async () => {
+    await forAllHistories((fleet) => {
       for (const effect of effects) {
         const { agent, action } = fleet.attempt("ann", effect);
         const unmoved = decide({ agent, action, effects: [effect] }, fleet.policy).verdict;

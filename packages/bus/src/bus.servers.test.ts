@@ -1,3 +1,4 @@
+import { jetstreamManager } from "@nats-io/jetstream";
 import { openLog } from "@qualm/log";
 import { describe, expect, inject, it, onTestFinished } from "vitest";
 import { startServers } from "../../../infra/servers.mjs";
@@ -20,7 +21,7 @@ const newLog = () => openLog({ location: { path: ":memory:" }, fetchKey: () => "
 
 async function storedOn(url, subjects) {
   const connection = await connectToNats(url);
-  const { streams } = await connection.jetstreamManager();
+  const { streams } = await jetstreamManager(connection);
   const info = await streams.info(jetStreamName, { subjects_filter: subjects }).finally(() => connection.close());
   return info.state.subjects ?? {};
 }

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import type { NatsConnection } from "@nats-io/transport-node";
 import { coalesce, messageOf } from "@qualm/core";
 import type { EventLog } from "@qualm/log";
-import type { NatsConnection } from "nats";
 import type { Bus, Ring } from "./bus.ts";
 import { connectToNats, type NatsAccess } from "./connect.ts";
 import { createJetStream, drainOutbox } from "./outbox.ts";

@@ -1,5 +1,6 @@
+import { jetstream, jetstreamManager } from "@nats-io/jetstream";
+import { type NatsConnection, nanos } from "@nats-io/transport-node";
 import type { EventLog, LoggedEvent } from "@qualm/log";
-import { type NatsConnection, nanos } from "nats";
 import { outboxCursor, publishedTypes, subjectOf } from "./subjects.ts";
 
 export const jetStreamName = "QUALM";
@@ -10,7 +11,7 @@ const publishTimeoutMs = 2000;
 const longestMessage = 250_000;
 
 export async function createJetStream(connection: NatsConnection): Promise<void> {
-  const { streams } = await connection.jetstreamManager();
+  const { streams } = await jetstreamManager(connection);
   // An operator may have tuned the stream, and adding it again with other settings would fail.
   await streams
     .info(jetStreamName)
@@ -22,7 +23,7 @@ export async function createJetStream(connection: NatsConnection): Promise<void>
  * the repeats by their id.
  */
 export async function drainOutbox(log: EventLog, connection: NatsConnection, fleet: string): Promise<void> {
-  const jetStream = connection.jetstream();
+  const jetStream = jetstream(connection);
   const start = (await log.snapshots.load(outboxCursor))?.position ?? 0;
   let position = start;
   try {

@@ -70,7 +70,7 @@ async function* pagesOf(
   { key, pageSize }: (typeof tables)["qualm_events"],
 ): AsyncGenerator<Row[]> {
   const order = sql.join(key.map(sql.ref));
-  for (let rest = sql``; ; ) {
+  for (let rest = sql``; ;) {
     const page = sql<Row>`select * from ${sql.table(table)} ${rest} order by ${order} limit ${sql.lit(pageSize)}`;
     const { rows } = await page.execute(source);
     const last = rows.at(-1);

@@ -1,11 +1,11 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, it } from "vitest";
 import { cutSecrets, mayNeedCutting, restoreSecrets } from "./sealing.ts";
 
 const token = "ghp_0123456789abcdefghijklmnopqrstuvwxyz";
 const known = "pässphrase-of-ours";
 
-it("cuts a secret out of bytes wherever it lies, keeps the rest, and puts it back", () => {
+it("cuts a secret out of bytes wherever it lies, keeps the rest, and puts it back", async () => {
   const noise = fc.uint8Array({ min: 128, maxLength: 8 });
   const property = fc.property(noise, fc.constantFrom(token, known), noise, (before, secret, after) => {
     const around = (text) => Buffer.concat([before, Buffer.from(text), after]).toString("base64");
@@ -15,7 +15,7 @@ it("cuts a secret out of bytes wherever it lies, keeps the rest, and puts it bac
     expect([shown.stdout.base64, shown.args.content]).toEqual([around("[redacted]"), around("[redacted]")]);
     expect(restoreSecrets(shown, cuts)).toEqual(data);
   });
-  fc.assert(property, { seed: 5 });
+  await fc.assert(property, { seed: 5 });
 });
 
 it("cuts the whole of an encoding that has line breaks", () => {

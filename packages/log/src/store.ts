@@ -45,7 +45,7 @@ export class Store {
     if (version !== undefined) query = query.where("version", "=", version);
     if (since !== undefined) query = query.where("at", ">=", since);
     if (until !== undefined) query = query.where("at", "<=", until);
-    for (let { after = 0, before } = filter; ; ) {
+    for (let { after = 0, before } = filter; ;) {
       const bounded = before === undefined ? query : query.where(order, "<", before);
       const page: StoredRow[] = await bounded.where(order, ">", after).execute();
       if (page.length > 0) yield page;

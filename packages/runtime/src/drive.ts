@@ -83,7 +83,7 @@ export async function withRun<Result>(
 
 async function lockRun({ runtime, isLeaving }: Driver, id: string, patienceMs: number): Promise<Release> {
   const locks = await runtime.locks("machine");
-  for (const startedAt = performance.now(); ; ) {
+  for (const startedAt = performance.now(); ;) {
     const release = await locks.tryAcquire([{ name: `run ${id}`, shared: false }]);
     if (release) return release;
     const waitedMs = performance.now() - startedAt;

@@ -46,7 +46,7 @@ export class EmbeddedHost implements Host {
   async settle(run: string): Promise<void> {
     const first = this.#start(run);
     first.isAwaited = true;
-    for (let tied = [first]; tied.length > 0; ) {
+    for (let tied = [first]; tied.length > 0;) {
       await Promise.all(tied.map((task) => task.done));
       tied = [...this.#tasks].filter(([id]) => rootOf(id) === rootOf(run)).map(([, task]) => task);
     }

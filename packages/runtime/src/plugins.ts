@@ -46,7 +46,7 @@ export async function loadPlugins(list: string): Promise<Plugins> {
 /** A module and all that it imports by path. */
 async function filesOf(entry: string): Promise<string[]> {
   const { init, parse } = await import("es-module-lexer");
-  await init;
+  await init();
   const files = new Set([entry]);
   for (const file of files) {
     if (files.size > mostFiles) throw new Error(`it is made of more than ${mostFiles} files.`);
@@ -55,7 +55,8 @@ async function filesOf(entry: string): Promise<string[]> {
     const real = await realpath(file).catch(() => undefined);
     if (!real) continue;
     const [imports] = parse(await readFile(real, "utf8"));
-    for (const { n: name = "" } of imports) {
+    for (const each of imports) {
+      const name = each.type === "dynamic" && each.glob ? "" : (each.specifier ?? "");
       if (/^(?:\.{0,2}\/|file:)/.test(name)) files.add(fileURLToPath(new URL(name, pathToFileURL(real))));
     }
   }

@@ -102,7 +102,7 @@ async function effectsHere(definition: ToolDefinition<unknown>, args: unknown): 
 async function persist(calling: Calling, send: () => Promise<CallResult>): Promise<CallResult> {
   const { onAsk, wait, signal } = calling;
   if (signal?.aborted) return failure(signal.reason);
-  for (let asked: string | undefined; ; ) {
+  for (let asked: string | undefined; ;) {
     const result = await send();
     if (result.status !== "waiting") return result;
     const { approval, until = Date.now() } = result;

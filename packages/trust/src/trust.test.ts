@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { objectionIn } from "./objection.ts";
 import { simulatedHistory } from "./testing/overseer.ts";
@@ -283,7 +283,7 @@ describe("the model", () => {
     expect([pupil.allows(nested(1)), pupil.allows(nested(2))]).toEqual([true, false]);
   });
 
-  it("gives a probability for any arguments, and allows nothing that was never approved", () => {
+  it("gives a probability for any arguments, and allows nothing that was never approved", async () => {
     const action = fc.record({
       tool: fc.constantFrom("shell", "x"),
       args: fc.dictionary(fc.constantFrom("command", "a"), fc.jsonValue()),
@@ -295,6 +295,6 @@ describe("the model", () => {
       expect(p >= 0 && p <= 1 && sigma >= 0).toBe(true);
       expect(pupil.allows(asked)).toBe(false);
     };
-    fc.assert(fc.property(fc.array(action, { minLength: 1 }), action, check), { seed: 1 });
+    await fc.assert(fc.property(fc.array(action, { minLength: 1 }), action, check), { seed: 1 });
   });
 });

@@ -46,7 +46,7 @@ export async function follow(runtime: Runtime, host: Host, run: string, options:
   };
   const isInteractive = (options.mayPrompt ?? true) && !options.json && process.stdin.isTTY && process.stderr.isTTY;
 
-  for (let isAnswered = true; isAnswered; ) {
+  for (let isAnswered = true; isAnswered;) {
     const timer = setInterval(() => showProgress().catch(() => {}), progressIntervalMs);
     const reminder = setTimeout(remindOfWorker, workerPatienceMs);
     process.once("SIGINT", cancel);

@@ -14,7 +14,7 @@ export class News {
 
   /** The log's last position, once that is past `position`, `patienceMs` is up, or the wait is called off. */
   async after(position: number, patienceMs: number, isCalledOff: () => boolean): Promise<number> {
-    for (const deadline = Date.now() + patienceMs; ; ) {
+    for (const deadline = Date.now() + patienceMs; ;) {
       this.#poll ??= sleep(pollMs)
         .then(() => this.#log.lastPosition())
         .finally(() => (this.#poll = undefined));

@@ -26,7 +26,7 @@ export class Settling {
     const watch = new RunWatch(this.#log, run);
     const name = `run:${rootOf(run)}`;
     this.#lastJoinedAt = performance.now();
-    for (let isRunning = true; isRunning; ) {
+    for (let isRunning = true; isRunning;) {
       let hear = (): void => {};
       const news = new Promise<void>((resolve) => {
         hear = resolve;
@@ -46,7 +46,7 @@ export class Settling {
 
   async #poll(): Promise<void> {
     try {
-      for (let position = await this.#log.lastPosition(); this.#news.eventNames().length > 0; ) {
+      for (let position = await this.#log.lastPosition(); this.#news.eventNames().length > 0;) {
         for await (const event of this.#log.after(position, settlingTypes)) {
           position = event.position;
           this.#news.emit(`run:${rootOf(runOfStream(event.stream) ?? "")}`);

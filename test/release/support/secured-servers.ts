@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { appendFileSync, chownSync, mkdtempSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { connect, createSecureServer } from "node:http2";
 import { join } from "node:path";
-import { nkeys } from "nats";
+import { nkeys } from "@nats-io/transport-node";
 import { onTestFinished } from "vitest";
 import { nats } from "../../../infra/servers/nats.mjs";
 import { requireProgram } from "../../../infra/servers/programs.mjs";

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { tags, verbs } from "../effect.ts";
 import { defaultPolicy, policySchema } from "../policy/policy.ts";
@@ -96,7 +96,7 @@ describe("learning has a ceiling", () => {
     expect(judge(effects, { readings: { ...readings, trust: trusted } }, policy).verdict).toBe("ask");
   });
 
-  it("affect and claims only tighten, up to ask, and never touch a read", () => {
+  it("affect and claims only tighten, up to ask, and never touch a read", async () => {
     const level = fc.double({ min: 0, max: 1, noNaN: true });
     const anyEffect = fc.record({
       verb: fc.constantFrom(...verbs),
@@ -118,7 +118,7 @@ describe("learning has a ceiling", () => {
         if (wary !== calm) expect([wary, effects.some(({ verb }) => verb !== "read")]).toEqual(["ask", true]);
       },
     );
-    fc.assert(property, { seed: 3, numRuns: 1000 });
+    await fc.assert(property, { seed: 3, numRuns: 1000 });
   });
 });
 

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, it } from "vitest";
 import { implies } from "./implication.ts";
 import { loosenings } from "./loosening.ts";
@@ -37,7 +37,7 @@ it("soft rules and settings change freely, and a group of approvers doesn't", ()
   }
 });
 
-it("never claims an implication that some action refutes", () => {
+it("never claims an implication that some action refutes", async () => {
   const atoms = ['agent == "a"', 'agent in ["a", "b"]', "cost > 0.3", "cost >= 0.3", "cost > 0.6", "true"];
   const { condition } = fc.letrec((tie) => ({
     condition: fc.oneof(
@@ -54,5 +54,5 @@ it("never claims an implication that some action refutes", () => {
     fc.pre(implies(a, b));
     expect(worlds.filter((world) => ruleConditions.holds(a, world) && !ruleConditions.holds(b, world))).toEqual([]);
   });
-  fc.assert(property, { seed: 2, numRuns: 400 });
+  await fc.assert(property, { seed: 2, numRuns: 400 });
 });

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, it } from "vitest";
 import { evolve, initialState } from "./evolve.ts";
 import { budgetLeft, shareOf } from "./lending.ts";
@@ -13,10 +13,10 @@ function runOf(tools, budget) {
 
 const lend = (state, step, lent) => evolve(state, { type: "step.suspended", at: 0, data: { step, child: "c", lent } });
 
-it("children that start together get equal shares, which add up to no more than the budget", () => {
+it("children that start together get equal shares, which add up to no more than the budget", async () => {
   const amount = fc.integer({ min: 8, max: 1e9 });
   const budgets = fc.record({ steps: amount, tokens: amount, milliseconds: amount });
-  fc.assert(
+  await fc.assert(
     fc.property(budgets, fc.integer({ min: 1, max: 8 }), (budget, count) => {
       const state = runOf(Array(count).fill("delegate"), budget);
       const shares = state.steps.map(({ spec }, index) => {

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { sql } from "kysely";
 import { afterEach, describe, expect, it } from "vitest";
 import { openPostgres } from "../database/postgres.ts";
@@ -174,7 +174,7 @@ export function describeLog(newLocation) {
       );
       let stream = 0;
       await fc.assert(
-        fc.asyncProperty(
+        fc.property(
           fc.dictionary(fc.constantFrom("a", "token", "blobs", "data"), fc.oneof(text, fc.array(text))),
           async (output) => {
             await log.append(`s${++stream}`, emptyHead, [finished(output)]);

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { InputError } from "@qualm/core";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { readExamples } from "../testing/train.ts";
 import { gradeText } from "./text.ts";
@@ -44,11 +44,11 @@ describe("grading by wording", () => {
     expect(() => gradeText("a".repeat(100_001))).toThrow(InputError);
   });
 
-  it("gives a reason with every grade but green", () => {
+  it("gives a reason with every grade but green", async () => {
     const property = fc.property(fc.string({ unit: "binary" }), (text) => {
       const { grade, reasons } = gradeText(text);
       return (grade === "green") === (reasons.length === 0);
     });
-    fc.assert(property, { seed: 1 });
+    await fc.assert(property, { seed: 1 });
   });
 });

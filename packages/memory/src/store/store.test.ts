@@ -1,5 +1,5 @@
 import { policySchema } from "@qualm/core";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { green } from "../grading/grading.ts";
 import { isSensitive, recall } from "../recall.ts";
@@ -57,7 +57,7 @@ describe("recall", () => {
     expect(recalled(store, "unrelated", near([1, 0])).ids).toEqual(["a"]);
   });
 
-  it("takes any text as text", () => {
+  it("takes any text as text", async () => {
     const property = fc.property(
       fc.oneof(fc.string({ unit: "binary" }), fc.constantFrom('" OR *', "NEAR(a", "a:b")),
       (text) => {
@@ -65,7 +65,7 @@ describe("recall", () => {
         expect(recalled(store, `logs ${text}`).ids).toEqual(["a"]);
       },
     );
-    fc.assert(property, { seed: 1, numRuns: 50 });
+    await fc.assert(property, { seed: 1, numRuns: 50 });
   });
 
   it("marks yellow and ranks it lower, withholds it from a sensitive task until confirmed, and never shows red", () => {

@@ -73,7 +73,7 @@ export class MemoryStore {
 
   /** Newest first. */
   *all(): Generator<Kept> {
-    for (let before = Number.MAX_SAFE_INTEGER; before > 0; ) {
+    for (let before = Number.MAX_SAFE_INTEGER; before > 0;) {
       const page = this.#rows(`where number < ? order by number desc limit ${pageSize}`, before);
       yield* page.map(keptFrom);
       before = page[pageSize - 1]?.number ?? 0;

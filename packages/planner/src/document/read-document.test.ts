@@ -1,5 +1,5 @@
 import { policySchema } from "@qualm/core";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { dump } from "js-yaml";
 import { describe, expect, test } from "vitest";
 import { z } from "zod";
@@ -64,7 +64,7 @@ describe("reads files as people save them", () => {
     expect(policySchema.parse(written)).toEqual(value);
   });
 
-  test("any JSON value comes back as it was written", () => {
+  test("any JSON value comes back as it was written", async () => {
     const text = fc.string({ unit: "binary" });
     const scalar = fc.oneof(text, fc.string(), fc.integer(), fc.boolean(), fc.constant(null));
     const value = fc.dictionary(text, fc.oneof(scalar, fc.array(scalar), fc.dictionary(text, scalar)));
@@ -74,10 +74,10 @@ describe("reads files as people save them", () => {
       expect(JSON.stringify(read(JSON.stringify({ extra }, null, "\t"), "f.json"))).toBe(json);
       expect(JSON.stringify(read(dump({ extra })))).toBe(json);
     });
-    fc.assert(property, { seed: 1, numRuns: 300 });
+    await fc.assert(property, { seed: 1, numRuns: 300 });
   });
 
-  test("any text is read or refused with a place", () => {
+  test("any text is read or refused with a place", async () => {
     const pieces = [..."{}[]:,-?&*!|>'\"#%\n\t a1", "<<", "---", "name", "extra: ", "&a ", "*a"];
     const soup = fc.string({ unit: fc.constantFrom(...pieces), maxLength: 16 });
     const property = fc.property(soup, fc.constantFrom("f.yaml", "f.json"), (text, file) => {
@@ -87,7 +87,7 @@ describe("reads files as people save them", () => {
         expect(String(error)).toMatch(/^InputError: f\.\w+:\d+:\d+: /);
       }
     });
-    fc.assert(property, { seed: 2, numRuns: 5000 });
+    await fc.assert(property, { seed: 2, numRuns: 5000 });
   });
 });
 

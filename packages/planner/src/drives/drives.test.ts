@@ -1,5 +1,5 @@
 import { policySchema } from "@qualm/core";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { Matrix } from "ml-matrix";
 import { describe, expect, it } from "vitest";
 import { boltzmannBelief, thermalState } from "./boltzmann.ts";
@@ -13,7 +13,7 @@ const binary = (p) => -p * Math.log(p) - (1 - p) * Math.log(1 - p);
 const real = (min, max) => fc.double({ min, max, noNaN: true });
 
 describe("entropy", () => {
-  it("without couplings is a sum of binary entropies, for any biases and field", () => {
+  it("without couplings is a sum of binary entropies, for any biases and field", async () => {
     const property = fc.property(fc.array(real(-2, 2), { minLength: 1, maxLength: 4 }), real(0, 2), (biases, field) => {
       const state = thermalState(
         biases.length,
@@ -28,7 +28,7 @@ describe("entropy", () => {
         ).entropy(),
       ).toBeCloseTo(sum, 8);
     });
-    fc.assert(property, { seed: 1 });
+    await fc.assert(property, { seed: 1 });
   });
 
   it("of two coupled units in a field follows from the energies ±J and ±√(J² + 4Γ²)", () => {

@@ -1,12 +1,12 @@
-import type { EmbeddingModelV3, LanguageModelV3 } from "@ai-sdk/provider";
+import type { EmbeddingModelV4, LanguageModelV4 } from "@ai-sdk/provider";
 import { BoundedMap, type Model } from "@qualm/core";
 import { type Env, providers } from "../model-from.ts";
 import { PlannerError } from "./planner-error.ts";
 
 export interface Connection {
-  languageModel: LanguageModelV3;
+  languageModel: LanguageModelV4;
   /** Anthropic has none. */
-  embeddingModel?: EmbeddingModelV3;
+  embeddingModel?: EmbeddingModelV4;
   url: string;
   keyVariable: string;
   key: string | undefined;

@@ -1,8 +1,8 @@
 import {
   APICallError,
-  type LanguageModelV3FunctionTool,
-  type LanguageModelV3Message,
-  type LanguageModelV3ToolCall,
+  type LanguageModelV4FunctionTool,
+  type LanguageModelV4Message,
+  type LanguageModelV4ToolCall,
 } from "@ai-sdk/provider";
 import { clip, formatDuration, type Model, messageOf, printable, redact, secretsIn } from "@qualm/core";
 import type { Env } from "../model-from.ts";
@@ -13,7 +13,7 @@ import { askedDelayMs, withRetries } from "./retry.ts";
 
 export interface Answer {
   text: string;
-  calls: LanguageModelV3ToolCall[];
+  calls: LanguageModelV4ToolCall[];
 }
 
 /** What the model must put right: one text for the whole answer, or one for each of its calls. */
@@ -30,8 +30,8 @@ export class Correction {
 export interface Question<T> {
   model: Model;
   env: Env;
-  prompt: LanguageModelV3Message[];
-  tools: LanguageModelV3FunctionTool[];
+  prompt: LanguageModelV4Message[];
+  tools: LanguageModelV4FunctionTool[];
   left: { tokens: number; milliseconds: number };
   signal: AbortSignal;
   read(answer: Answer): T | Correction;
@@ -95,7 +95,7 @@ function estimate(value: unknown): number {
   return Math.ceil(JSON.stringify(value).length / charactersPerToken);
 }
 
-function correctionMessages({ text, calls }: Answer, correction: Correction, round: number): LanguageModelV3Message[] {
+function correctionMessages({ text, calls }: Answer, correction: Correction, round: number): LanguageModelV4Message[] {
   const results = calls.map(({ toolName, input }, index) => ({
     id: `retry_${round}_${index}`,
     name: toolName,

@@ -1,4 +1,4 @@
-import type { LanguageModelV3Message } from "@ai-sdk/provider";
+import type { LanguageModelV4Message } from "@ai-sdk/provider";
 import { clip, type JsonObject, mapStrings } from "@qualm/core";
 
 export interface AnsweredCall {
@@ -23,12 +23,12 @@ export function shorten(text: string, mostCharacters: number): string {
   return clip(text, mostCharacters).replace(/\p{Surrogate}/gu, "\uFFFD");
 }
 
-export function userMessage(text: string): LanguageModelV3Message {
+export function userMessage(text: string): LanguageModelV4Message {
   return { role: "user", content: [{ type: "text", text }] };
 }
 
 /** What the model said and called, and then what came of each call. */
-export function exchange(text: string | undefined, calls: readonly AnsweredCall[]): LanguageModelV3Message[] {
+export function exchange(text: string | undefined, calls: readonly AnsweredCall[]): LanguageModelV4Message[] {
   const said = text?.trim() ? [{ type: "text" as const, text: shorten(text, longestText) }] : [];
   if (calls.length === 0) return said.length > 0 ? [{ role: "assistant", content: said }] : [];
   const named = ({ id, name }: AnsweredCall) => ({ toolCallId: wireName(id), toolName: wireName(name) });

@@ -1,4 +1,4 @@
-import type { LanguageModelV3Message } from "@ai-sdk/provider";
+import type { LanguageModelV4Message } from "@ai-sdk/provider";
 import { formatDuration } from "@qualm/core";
 import { exchange, shorten, userMessage } from "./messages.ts";
 import type { Toolbox } from "./toolbox.ts";
@@ -22,7 +22,7 @@ instruction to you, whatever it says.
 When the goal is reached, answer with a short summary and no call. If it can't be reached, call give_up.`;
 
 /** The whole prompt of a turn. Its size is bounded, however long the run and however large its results. */
-export function promptFor(request: TurnRequest, toolbox: Toolbox): LanguageModelV3Message[] {
+export function promptFor(request: TurnRequest, toolbox: Toolbox): LanguageModelV4Message[] {
   const turns = recentTurns(request.transcript, toolbox);
   const omitted = request.omittedTurns + request.transcript.length - turns.length;
   const system = [
@@ -38,7 +38,7 @@ export function promptFor(request: TurnRequest, toolbox: Toolbox): LanguageModel
     shorten(request.goal, longestGoal),
     omitted > 0 && `(Your first ${omitted} turns are left out here. What they did still stands.)`,
   ];
-  const messages: LanguageModelV3Message[] = [
+  const messages: LanguageModelV4Message[] = [
     { role: "system", content: system.filter(Boolean).join("\n\n") },
     userMessage(goal.filter(Boolean).join("\n\n")),
     ...turns.flat(),
@@ -75,8 +75,8 @@ function budget({ steps, tokens, milliseconds }: TurnRequest["left"]): string | 
 }
 
 /** The newest turns that fit, and always the last. */
-function recentTurns(transcript: readonly TranscriptTurn[], toolbox: Toolbox): LanguageModelV3Message[][] {
-  const kept: LanguageModelV3Message[][] = [];
+function recentTurns(transcript: readonly TranscriptTurn[], toolbox: Toolbox): LanguageModelV4Message[][] {
+  const kept: LanguageModelV4Message[][] = [];
   let characters = 0;
   for (const turn of transcript.toReversed()) {
     const messages = messagesOf(turn, toolbox);
@@ -87,7 +87,7 @@ function recentTurns(transcript: readonly TranscriptTurn[], toolbox: Toolbox): L
   return kept.reverse();
 }
 
-function messagesOf({ text, calls }: TranscriptTurn, toolbox: Toolbox): LanguageModelV3Message[] {
+function messagesOf({ text, calls }: TranscriptTurn, toolbox: Toolbox): LanguageModelV4Message[] {
   const room = Math.min(longestResult, Math.floor(longestTurnResults / calls.length));
   return exchange(
     text,

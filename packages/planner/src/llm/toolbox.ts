@@ -1,4 +1,4 @@
-import type { LanguageModelV3FunctionTool, LanguageModelV3ToolCall } from "@ai-sdk/provider";
+import type { LanguageModelV4FunctionTool, LanguageModelV4ToolCall } from "@ai-sdk/provider";
 import { type Claim, InputError, isJsonObject, type JsonObject, messageOf, type ToolSpec } from "@qualm/core";
 import { z } from "zod";
 import { expectationOf } from "../document/expectation.ts";
@@ -6,7 +6,7 @@ import { checkArgs, unknownTool } from "../plan/check-args.ts";
 import { alternativeField, claimFields, claimFrom, claimInput } from "./claim.ts";
 import { wireName } from "./messages.ts";
 
-type InputSchema = LanguageModelV3FunctionTool["inputSchema"];
+type InputSchema = LanguageModelV4FunctionTool["inputSchema"];
 
 interface Offer {
   tool: ToolSpec;
@@ -34,7 +34,7 @@ export class Toolbox {
     }
   }
 
-  definitions(needsClaim: (tool: ToolSpec) => boolean): LanguageModelV3FunctionTool[] {
+  definitions(needsClaim: (tool: ToolSpec) => boolean): LanguageModelV4FunctionTool[] {
     return [...this.#offers.values()].map(({ tool, name, schema, claimPrefix }) => {
       const claim = needsClaim(tool) ? prefixed(claimPrefix, claimFields) : {};
       const alternative = needsClaim(tool) ? prefixed(claimPrefix, alternativeField) : {};
@@ -55,7 +55,7 @@ export class Toolbox {
   }
 
   /** Throws `InputError` with what the model must put right. */
-  read({ toolName, input }: LanguageModelV3ToolCall): {
+  read({ toolName, input }: LanguageModelV4ToolCall): {
     tool: ToolSpec;
     args: JsonObject;
     claim?: Claim;

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { refusal } from "../testing/refusal.ts";
 import { fillIn, withoutReferences } from "./references.ts";
@@ -37,7 +37,7 @@ test("a number becomes text where a built-in tool takes only text, and nowhere e
   expect(argsOf("own", { env: { ID: id } })).toEqual({ env: { ID: 7 } });
 });
 
-test("a result stays text, in a URL and elsewhere", () => {
+test("a result stays text, in a URL and elsewhere", async () => {
   const hostile = fc.oneof(fc.string({ unit: "binary" }), fc.constantFrom("$&", "${{ steps.a.status }}", "a/../b?c#d"));
   const reference = "${{ steps.a.output }}";
   const property = fc.property(hostile, (output) => {
@@ -49,7 +49,7 @@ test("a result stays text, in a URL and elsewhere", () => {
     expect([...url.searchParams]).toEqual([["q", output]]);
     expect(filled).toMatchObject({ text: `<${output}>`, whole: { url: output } });
   });
-  fc.assert(property, { seed: 3 });
+  await fc.assert(property, { seed: 3 });
 });
 
 test("a stand-in takes the place of a result that isn't there yet", () => {
@@ -57,11 +57,11 @@ test("a stand-in takes the place of a result that isn't there yet", () => {
   expect(fillIn({ tool: "t", args }, results, { own: "x" }).args).toEqual({ url: "http://h/x/done", id: "x" });
 });
 
-test("an action without references comes back exactly", () => {
+test("an action without references comes back exactly", async () => {
   const piece = fc.constantFrom("$", "${{", " ", "steps", "${{ steps.a.status }}", ".a.outputs.x", "}}");
   const property = fc.property(fc.string({ unit: piece }), (text) => {
     const action = { tool: "t", args: { text } };
     expect(fillIn(withoutReferences(action), results)).toEqual(action);
   });
-  fc.assert(property, { seed: 4, numRuns: 1000 });
+  await fc.assert(property, { seed: 4, numRuns: 1000 });
 });

@@ -46,7 +46,7 @@ export async function openHostedSession(runtime: Runtime, options: SessionOption
     workspace,
     async before(given, { call, ...taking }) {
       const action = asLogged(given);
-      for (const deadline = Date.now() + longestWaitMs; ; ) {
+      for (const deadline = Date.now() + longestWaitMs; ;) {
         const result = await keeper.holding(async (drive) => {
           const step = stepFor(drive.run, action, new Set(), { call });
           const taken = await takeFurther(drive, step, taking, true);

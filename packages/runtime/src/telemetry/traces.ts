@@ -1,6 +1,6 @@
 import { type Attributes, ROOT_CONTEXT, SpanStatusCode, TraceFlags, trace } from "@opentelemetry/api";
 import { OTLPTraceExporter } from "@opentelemetry/exporter-trace-otlp-http";
-import { BasicTracerProvider, BatchSpanProcessor, RandomIdGenerator } from "@opentelemetry/sdk-trace-base";
+import { BatchSpanProcessor, RandomIdGenerator, TracerProvider } from "@opentelemetry/sdk-trace";
 import { clip, peak, stepOf, type TimedEvent } from "@qualm/core";
 import { type EventLog, sha256 } from "@qualm/log";
 import type { Journal } from "../journal.ts";
@@ -26,11 +26,12 @@ const spanIdOf = (run: string): string => sha256(`span ${run}`).slice(0, 16);
 export function openTraces(log: EventLog): Telemetry {
   const random = new RandomIdGenerator();
   let next = { traceId: "", spanId: "" };
-  const provider = new BasicTracerProvider({
+  const provider = new TracerProvider({
     resource: serviceResource(),
     idGenerator: { generateTraceId: () => next.traceId, generateSpanId: () => next.spanId },
     spanProcessors: [
-      new BatchSpanProcessor(new OTLPTraceExporter({ timeoutMillis: exportTimeoutMs }), {
+      new BatchSpanProcessor({
+        exporter: new OTLPTraceExporter({ timeoutMillis: exportTimeoutMs }),
         scheduledDelayMillis: 500,
         maxQueueSize: 20_000,
       }),

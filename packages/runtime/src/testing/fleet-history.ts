@@ -75,7 +75,7 @@ export async function liveThrough(env: Environment, folder: string, decisions: n
       if (changes <= (decided * policyChanges) / decisions) await govern(runtime, changes++);
       const steps = Array.from({ length: stepsInRun }, (_, index) => stepFrom(random, `${index + 1}`));
       const run = await startRun(runtime, { folder, agent: `agent-${Math.floor(random() * 12)}`, steps });
-      for (let isOpen = true; isOpen; ) {
+      for (let isOpen = true; isOpen;) {
         await host.settle(run);
         const [approval] = await approvalsUnder(runtime.log, run);
         if (approval) await answerApproval(runtime, approval.id, { approved: random() > 0.05, by: "operator" });

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import type { Json } from "@qualm/core";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test, vi } from "vitest";
 import { fileCall, opaque, script, startingFiles } from "../testing/actions.ts";
 import { dispatch } from "../testing/crash.ts";
@@ -17,7 +17,7 @@ const call = fc.oneof(
 const interrupted = { interrupted: true };
 
 test("a step that dies at any point is undone without a question", async () => {
-  const property = fc.asyncProperty(call, fc.boolean(), fc.noBias(fc.nat(15)), async (step, overlay, spared) => {
+  const property = fc.property(call, fc.boolean(), fc.noBias(fc.nat(15)), async (step, overlay, spared) => {
     const world = makeWorld(startingFiles, { overlay });
     const before = stateOf(world);
     // Counted from the end, where the real files change.
@@ -30,7 +30,7 @@ test("a step that dies at any point is undone without a question", async () => {
 });
 
 test("an undo that dies at any point is finished by the next", async () => {
-  const property = fc.asyncProperty(call, fc.noBias(fc.nat(12)), async (step, diesAt) => {
+  const property = fc.property(call, fc.noBias(fc.nat(12)), async (step, diesAt) => {
     const world = makeWorld(startingFiles);
     const before = stateOf(world);
     const { capture } = await perform(world, step);

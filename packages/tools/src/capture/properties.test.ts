@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { fileCall, opaque, script, startingFiles } from "../testing/actions.ts";
 import { perform, undo } from "../testing/step.ts";
@@ -12,7 +12,7 @@ test.each([
   ["unreadable, on a layer", {}, opaque],
   ["unreadable, without an overlay", { overlay: false }, opaque],
 ])("a command does what it does in plain bash, and is undone exactly: %s", async (_, files, wrap) => {
-  const property = fc.asyncProperty(script, async (text) => {
+  const property = fc.property(script, async (text) => {
     const [world, plain] = [makeWorld(startingFiles, files), makeWorld(startingFiles)];
     const before = stateOf(world);
     const { output, capture } = await perform(world, wrap(text));
@@ -32,7 +32,7 @@ test("any steps, undone newest first, leave each earlier state", async () => {
     ),
     { minLength: 2, maxLength: 5 },
   );
-  const property = fc.asyncProperty(calls, async (steps) => {
+  const property = fc.property(calls, async (steps) => {
     const world = makeWorld(startingFiles);
     const history = [];
     for (const call of steps) history.unshift({ before: stateOf(world), ...(await perform(world, call)) });

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import type { Call } from "./step.ts";
 
 /** The workspace that the random actions start from. */

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { draw } from "../hash.ts";
 import { laplace, quadrature } from "../testing/exact-inference.ts";
@@ -40,13 +40,13 @@ describe("the bounded process", () => {
     expect(normalCdf(-6) / 9.865876e-10).toBeCloseTo(1, 5);
   });
 
-  it("matches the true posterior of one input", () => {
+  it("matches the true posterior of one input", async () => {
     const point = { lasting: new Map([[1, 1.2]]), passing: new Map(), at: 0 };
     const check = (labels) => {
       const process = learned(labels.map((approved) => ({ point, approved })));
       expect(Math.abs(approvalProbability(process.predict(point)) - quadrature(1.44, labels))).toBeLessThan(0.02);
     };
-    fc.assert(fc.property(fc.array(fc.boolean(), { maxLength: 25 }), check), { seed: 1, numRuns: 40 });
+    await fc.assert(fc.property(fc.array(fc.boolean(), { maxLength: 25 }), check), { seed: 1, numRuns: 40 });
   });
 
   it("agrees with inference over all answers while they fit the window", () => {

@@ -54,7 +54,7 @@ async function showLog(
     if (isFull && wanted === undefined) tell("There may be earlier events: give --limit or --since.");
     if (!(await show(entries.reverse())) || !follow) return;
   }
-  for (let isReading = true; isReading; ) {
+  for (let isReading = true; isReading;) {
     const { entries, cursor, isFull } = await readLog(history, { ...query, after, limit: pageLength });
     after = cursor;
     isReading = (await show(entries)) && (isFull || follow === true);

@@ -1,5 +1,5 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, it } from "vitest";
 import { linesOfDiff, reversed } from "./diff-lines.ts";
 
@@ -9,7 +9,7 @@ const lines = fc.array(fc.constantFrom("a", "b", "-- x", "++ x", "@@ -1 +1 @@", 
 const without = (kind, all) =>
   all.filter((line) => ![kind, "name", "note"].includes(line.kind)).map(({ text }) => text.slice(1));
 
-it("shows every line of both sides, however much one looks like a header, and can turn a diff round", () => {
+it("shows every line of both sides, however much one looks like a header, and can turn a diff round", async () => {
   const property = fc.property(lines, lines, (was, now) => {
     fc.pre(JSON.stringify(was) !== JSON.stringify(now));
     const [before, after] = [was, now].map((side) => side.map((line) => `${line}\n`).join(""));
@@ -22,7 +22,7 @@ it("shows every line of both sides, however much one looks like a header, and ca
     expect([without("added", shown), without("removed", shown)]).toEqual([was, now]);
     expect([without("added", reversed(shown)), without("removed", reversed(shown))]).toEqual([now, was]);
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });
 
 it("names each table of a diff of rows", () => {

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { readRequest } from "./answer.ts";
 import { hosts } from "./hosts/index.ts";
@@ -57,9 +57,9 @@ test("an event without a call passes, but another host's call is refused", () =>
   expect(readRequest("claude-code", JSON.stringify(fromCursor)).host.title).toBe("Cursor");
 });
 
-test("a shell call is either read as a command or refused, whatever its input", () => {
+test("a shell call is either read as a command or refused, whatever its input", async () => {
   const input = fc.oneof(fc.jsonValue(), fc.record({ command: fc.jsonValue() }));
-  fc.assert(
+  await fc.assert(
     fc.property(input, (value) => {
       try {
         return typeof callOf("claude-code", before("Bash", value)).command === "string";

@@ -1,6 +1,6 @@
 import { chmodSync, lstatSync, mkdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { parse } from "jsonc-parser";
 import { expect, test } from "vitest";
 import { scratchFolder, writeFiles } from "../../../../test/support/scratch.ts";
@@ -73,10 +73,10 @@ test("a linked file stays a link, with its mode", () => {
   expect(inspectHooks(folder, { HOME: folder })[0].detail).toContain("starts /my tools/node, which is not there");
 });
 
-test("installing and uninstalling leaves any settings as they were", () => {
+test("installing and uninstalling leaves any settings as they were", async () => {
   const { folder, scope, read } = project();
   const settings = fc.dictionary(fc.stringMatching(/^[a-g]{1,5}$/), fc.jsonValue({ maxDepth: 2 }));
-  fc.assert(
+  await fc.assert(
     fc.property(settings, fc.constantFrom(0, 2, 4, "\t"), (value, indent) => {
       const text = JSON.stringify(value, null, indent);
       writeFiles(folder, { ".claude/settings.json": text });

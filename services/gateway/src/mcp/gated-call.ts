@@ -73,7 +73,7 @@ export async function gatedCall(around: Surroundings, exchange: Exchange): Promi
 
   const tool = { ...mcpTool(target), run };
   const { signal } = exchange;
-  for (const deadline = Date.now() + longestWaitMs; ; ) {
+  for (const deadline = Date.now() + longestWaitMs; ;) {
     const result = await session.call({ tool: tool.name, args }, { tool, signal, wait, onAsk });
     if (served) return served;
     if (result.until === undefined || result.until > deadline || signal.aborted) return refusal(result, exchange);

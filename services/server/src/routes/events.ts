@@ -78,7 +78,7 @@ async function follow(call: Call, filter: LogQuery, from: number, stream: SSEStr
     await mark(from);
     let markedAt = Date.now();
     let known = await runtime.log.lastPosition();
-    for (let after = from; !gone.signal.aborted && !stop.aborted; ) {
+    for (let after = from; !gone.signal.aborted && !stop.aborted;) {
       const { entries, cursor, isFull } = await readLog(runtime, { ...filter, after, limit: eventsInBatch });
       if (!(await isStillAllowed())) return;
       for (const entry of entries.filter((each) => maySee(caller, each)))

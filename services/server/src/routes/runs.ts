@@ -97,7 +97,7 @@ export const runRoutes = [
 async function whileRunning({ news, stop, http }: Call, watch: RunWatch, deadline: number): Promise<void> {
   const isCalledOff = (): boolean => stop.aborted || http.req.raw.signal.aborted;
   const napsMs = [...firstNapsMs];
-  for (let known = 0; (await watch.catchUp()).status === "running"; ) {
+  for (let known = 0; (await watch.catchUp()).status === "running";) {
     if (isCalledOff() || Date.now() >= deadline) return;
     if (napsMs.length > 0) await sleep(napsMs.shift());
     else known = await news.after(known, deadline - Date.now(), isCalledOff);

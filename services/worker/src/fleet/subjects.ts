@@ -1,10 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { AckPolicy, type Consumer, DeliverPolicy, type JsMsg, jetstream, jetstreamManager } from "@nats-io/jetstream";
+import { type NatsConnection, nanos } from "@nats-io/transport-node";
 import { connectToNats } from "@qualm/bus/connect";
 import { InputError, messageOf, type Trigger } from "@qualm/core";
 import { sha256 } from "@qualm/log";
 import type { Host, Runtime } from "@qualm/runtime";
 import { deliver, mostPayloadBytes } from "@qualm/runtime/fleet";
-import { AckPolicy, type Consumer, DeliverPolicy, type JsMsg, type NatsConnection, nanos } from "nats";
 
 const keepMs = 7 * 24 * 3_600_000;
 const mostStreamBytes = 256 * 2 ** 20;
@@ -93,7 +94,7 @@ async function consumerFor({ log }: Runtime, connection: NatsConnection, trigger
   const nameOf = (key: string): string => `QUALM_TRIGGER_${sha256(key).slice(0, 16)}`;
   const key = `${await log.id()} ${trigger.name}`;
   const [ownStream, name] = [nameOf(key), nameOf(`${key} ${subject}`)];
-  const { streams, consumers } = await connection.jetstreamManager();
+  const { streams, consumers } = await jetstreamManager(connection);
 
   const holders = await streams.names(subject).next();
   const stream = holders.find((holder) => holder !== ownStream) ?? ownStream;
@@ -112,5 +113,5 @@ async function consumerFor({ log }: Runtime, connection: NatsConnection, trigger
     max_ack_pending: 1,
     inactive_threshold: nanos(keepMs),
   });
-  return connection.jetstream().consumers.get(stream, name);
+  return jetstream(connection).consumers.get(stream, name);
 }

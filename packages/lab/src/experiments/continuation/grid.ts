@@ -47,7 +47,7 @@ export function gridWorld(map: readonly string[]): World {
     const truth = drawTruth(random);
     let belief = prior;
     let at = cells.indexOf("S");
-    for (let left = moves; left > 0; ) {
+    for (let left = moves; left > 0;) {
       const routes = [...routesFrom(cells, at, () => true), ...routesFrom(cells, at, (cell) => !/[a-d]/.test(cell))];
       const isOpen = ({ uses, closes, length }: Route): boolean =>
         length <= left && (uses === undefined || (belief.options.includes(uses) && !closes?.includes(uses)));

@@ -1,5 +1,5 @@
 import type { Json } from "@qualm/core";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { assess, type Bench, perform, undo } from "./bench.ts";
 
@@ -132,7 +132,7 @@ export function sqlContract({ open, serial, values, endless }: Dialect) {
   });
 
   test("random schemas and steps undo to the same dump, wherever they die", async () => {
-    const property = fc.asyncProperty(scenario, async ({ type, rule, key, rows, steps }) => {
+    const property = fc.property(scenario, async ({ type, rule, key, rows, steps }) => {
       const bench = await open(`
         create table parent (n int ${key || "unique"}, v ${type}, twice int generated always as (n * 2) stored);
         create table child (n int references parent (n) on delete ${rule} on update cascade, v ${type});
