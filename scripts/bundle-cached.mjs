@@ -1,7 +1,7 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { build } from "esbuild";
-import { addonPackages, deferImports, findAddons, setAside } from "./start-up-plugins.mjs";
+import { addonPackage, deferImports, findAddon, setAside } from "./start-up-plugins.mjs";
 
 /** What few calls need, by the name of its file. Reading its source would slow all the others. */
 const seldomNeeded = {
@@ -56,8 +56,8 @@ async function bundleFunction(common, { entry, plugins, preamble = "" }) {
   const { outputFiles } = await build({
     ...common,
     entryPoints: [entry],
-    plugins: [deferImports, findAddons, ...plugins, ...common.plugins],
-    external: common.external.filter((name) => !addonPackages.includes(name)),
+    plugins: [deferImports, findAddon, ...plugins, ...common.plugins],
+    external: common.external.filter((name) => name !== addonPackage),
     write: false,
     format: "cjs",
     minifyIdentifiers: true,

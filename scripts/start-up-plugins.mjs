@@ -60,26 +60,20 @@ export function setAside(groups, found) {
   };
 }
 
-/** The packages whose JavaScript `findAddons` can take into a bundle. Their versions must be pinned. */
-export const addonPackages = ["libsql", "fs-native-extensions"];
+/** The package whose JavaScript `findAddon` takes into a bundle. Its version must be pinned. */
+export const addonPackage = "fs-native-extensions";
 
-/** These two packages take far longer to look for their binaries than to load them, so `addons.ts` does the looking. */
-export const findAddons = {
-  name: "find-addons",
+/** The package takes far longer to look for its binary than to load it, so `addon.ts` does the looking. */
+export const findAddon = {
+  name: "find-addon",
   setup(build) {
-    const addons = `require(${JSON.stringify(join(process.cwd(), "services/cli/src/addons.ts"))})`;
+    const addon = `require(${JSON.stringify(join(process.cwd(), "services/cli/src/addon.ts"))})`;
     build.onLoad({ filter: /fs-native-extensions\/binding\.js$/ }, () => ({
-      contents: `module.exports = ${addons}.loadExtensions();`,
+      contents: `module.exports = ${addon}.loadExtensions();`,
     }));
     // This file loads the package by its name, at run time.
     build.onLoad({ filter: /tools\/src\/capture\/extensions\.ts$/ }, () => ({
       contents: 'export const extensions = () => require("fs-native-extensions");',
     }));
-    build.onLoad({ filter: /libsql\/index\.js$/ }, async ({ path }) => {
-      const source = await readFile(path, "utf8");
-      const search = /^const \{ load, currentTarget \}[\s\S]*?^\}$/m;
-      if (!search.test(source)) throw new Error("libsql has changed how it finds its binary.");
-      return { contents: source.replace(search, () => `const requireNative = ${addons}.loadSqlite;`) };
-    });
   },
 };

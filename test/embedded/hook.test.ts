@@ -1,7 +1,7 @@
 import { spawn, spawnSync } from "node:child_process";
 import { cpSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import Sqlite from "libsql";
+import { DatabaseSync } from "node:sqlite";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { CodingAgent, dialects } from "../support/hook.ts";
 import { Machine, program } from "../support/qualm.ts";
@@ -144,7 +144,7 @@ test("a locked log, input that never ends, and a broken installation all block",
   const { machine, agent } = setUp();
   await agent.shell("true");
   const payload = agent.payload("before", agent.tools.shell("rm -rf notes"));
-  const other = new Sqlite(join(machine.env.QUALM_HOME, "log.db"));
+  const other = new DatabaseSync(join(machine.env.QUALM_HOME, "log.db"));
   other.exec("begin immediate");
   expect(await agent.send(payload, "--timeout", "3")).toMatchObject({
     code: 2,

@@ -1,6 +1,6 @@
 import { mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import Sqlite from "libsql";
+import { DatabaseSync } from "node:sqlite";
 import pg from "pg";
 import { expect, it } from "vitest";
 import { fixtureEnv, notes, secretLine, withFixtureRoot, workspace } from "../fixtures/story.mjs";
@@ -12,7 +12,7 @@ const folder = "test/fixtures/logs";
 
 const loaders = {
   async sqlite(sql, { env }) {
-    const database = new Sqlite(join(env.QUALM_HOME, "log.db"));
+    const database = new DatabaseSync(join(env.QUALM_HOME, "log.db"));
     database.exec(`begin; ${sql} commit`);
     database.close();
   },

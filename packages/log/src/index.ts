@@ -3,6 +3,7 @@ export { emptyHead, type Head } from "./chain.ts";
 export type { Anchors, Verification } from "./chain-check.ts";
 export { type Checkpoint, parseCheckpoint, takeCheckpoint } from "./checkpoint.ts";
 export { copyLog } from "./copy.ts";
+export { sqliteFaultOf } from "./database/sqlite-fault.ts";
 export { erase, prune } from "./erasure.ts";
 export type { EventLog, LoggedEvent } from "./event-log.ts";
 export { exportEvents } from "./export.ts";

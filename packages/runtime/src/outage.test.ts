@@ -1,3 +1,5 @@
+import { join } from "node:path";
+import { DatabaseSync } from "node:sqlite";
 import { runStream } from "@qualm/core";
 import { expect, it, vi } from "vitest";
 import { scratchFolder } from "../../../test/support/scratch.ts";
@@ -29,10 +31,29 @@ async function stepEvents(log, run) {
 }
 
 it("tells an outage from a fault that waiting won't mend", () => {
-  for (const code of ["ECONNREFUSED", "57P01", "53100", "08006", "SQLITE_FULL", "SQLITE_IOERR_WRITE", "ENOSPC"])
+  for (const code of ["ECONNREFUSED", "57P01", "53100", "08006", "ENOSPC"])
     expect(isOutage(coded(code)), code).toBe(true);
-  for (const code of ["23505", "28P01", "42P01", "SQLITE_CORRUPT", "EACCES"]) expect(isOutage(coded(code))).toBe(false);
+  for (const code of ["23505", "28P01", "42P01", "EACCES"]) expect(isOutage(coded(code))).toBe(false);
   expect([new Error("Connection terminated unexpectedly"), new Error("No key.")].map(isOutage)).toEqual([true, false]);
+});
+
+it("takes a locked or full SQLite file for an outage, and its other refusals for faults", () => {
+  const path = join(scratchFolder(), "app.db");
+  using first = new DatabaseSync(path);
+  using second = new DatabaseSync(path);
+  first.exec("create table t (a unique); insert into t values (1); pragma max_page_count = 3");
+  const isOutageOf = (database, sql) => {
+    try {
+      database.exec(sql);
+    } catch (error) {
+      return isOutage(error);
+    }
+  };
+  expect(isOutageOf(first, "insert into t values (1)")).toBe(false);
+  expect(isOutageOf(first, "select * from missing")).toBe(false);
+  expect(isOutageOf(first, "insert into t values (zeroblob(100000))")).toBe(true);
+  first.exec("begin immediate");
+  expect(isOutageOf(second, "insert into t values (2)")).toBe(true);
 });
 
 it.each([false, true])("keeps a known outcome, once, when its commit fails (committed: %s)", async (isCommitted) => {
@@ -61,7 +82,7 @@ it("does not take another driver's events for its own", async () => {
 
 it("gives up at once on an error that is no outage", async () => {
   const { runtime, run } = await openOffice();
-  failOnce(runtime.log, "step.started", { error: coded("SQLITE_CORRUPT") });
+  failOnce(runtime.log, "step.started", { error: coded("42P01") });
   await expect(run("clerk", change)).rejects.toThrow("It went wrong.");
 });
 

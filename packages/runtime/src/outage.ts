@@ -1,20 +1,22 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import type { TimedEvent } from "@qualm/core";
-import type { EventLog, Head } from "@qualm/log";
+import { type EventLog, type Head, sqliteFaultOf } from "@qualm/log";
 
 const firstPauseMs = 20;
 const longestPauseMs = 1000;
 
-/** The network's, Postgres's (connection, resources, shutdown, read-only standby), and a full or busy SQLite's. */
+/** The system's, and Postgres's: connection, resources, shutdown, read-only standby. */
 const outageCode =
-  /^(?:ECONN|EPIPE|ETIMEDOUT|EHOSTUNREACH|ENETUNREACH|EAI_AGAIN|ENOSPC|EDQUOT|EMFILE|08|53|57P0[123]|25006|SQLITE_(?:FULL|IOERR|BUSY))/;
+  /^(?:ECONN|EPIPE|ETIMEDOUT|EHOSTUNREACH|ENETUNREACH|EAI_AGAIN|ENOSPC|EDQUOT|EMFILE|08|53|57P0[123]|25006)/;
 /** `pg` gives a broken connection no code. */
 const brokenConnection = /^(?:Connection terminated|Client has encountered a connection error|timeout exceeded when)/;
 
 /** Whether the log or its disk is away for now, so that the same request may work later. */
 export function isOutage(error: unknown): boolean {
   if (!(error instanceof Error)) return false;
+  const fault = sqliteFaultOf(error);
+  if (fault) return fault !== "duplicate";
   return "code" in error ? outageCode.test(`${error.code}`) : brokenConnection.test(error.message);
 }
 

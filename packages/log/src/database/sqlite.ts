@@ -1,13 +1,12 @@
-import { statSync } from "node:fs";
+import { DatabaseSync, type SQLInputValue, type StatementSync } from "node:sqlite";
 import { setTimeout as sleep } from "node:timers/promises";
 import { BoundedMap } from "@qualm/core";
-import { Kysely, type SqliteDatabase, SqliteDialect } from "kysely";
-import Sqlite from "libsql";
+import { Kysely, type SqliteDatabase, SqliteDialect, type SqliteStatement } from "kysely";
 import { commonTables } from "./common-tables.ts";
+import { sqliteFaultOf } from "./sqlite-fault.ts";
 import type { Database } from "./tables.ts";
 
 const mostStatementsKept = 200;
-const mostWalBytesLeft = 512 * 1024;
 
 const migrations = [
   [
@@ -20,53 +19,52 @@ const migrations = [
 ];
 
 export async function openSqlite(path: string, busyTimeoutMs = 30_000): Promise<Database> {
-  const connection = new Sqlite(path);
-  connection.exec(`pragma busy_timeout = ${busyTimeoutMs}`);
+  const connection = new DatabaseSync(path, { timeout: busyTimeoutMs });
   await useWriteAheadLog(connection, busyTimeoutMs);
-  connection.exec("pragma synchronous = full; pragma secure_delete = on");
+  connection.exec("pragma synchronous = full; pragma secure_delete = on; pragma temp_store = memory");
   return {
-    queries: new Kysely({ dialect: new SqliteDialect({ database: reusingStatements(connection, path) }) }),
+    queries: new Kysely({ dialect: new SqliteDialect({ database: reusingStatements(connection) }) }),
     isServer: false,
     migrations,
     beginMigration: ["begin immediate"],
     scrub: "pragma wal_checkpoint(truncate)",
-    isUniqueViolation: (error) => codeOf(error) === "SQLITE_CONSTRAINT_UNIQUE",
+    isUniqueViolation: (error) => sqliteFaultOf(error) === "duplicate",
   };
 }
 
 // When two processes switch a new file to WAL at once, SQLite fails one of them without waiting.
-async function useWriteAheadLog(connection: Sqlite.Database, busyTimeoutMs: number): Promise<void> {
+async function useWriteAheadLog(connection: DatabaseSync, busyTimeoutMs: number): Promise<void> {
   for (const deadline = Date.now() + busyTimeoutMs; ; await sleep(10)) {
     try {
       connection.exec("pragma journal_mode = wal");
       return;
     } catch (error) {
-      if (!codeOf(error)?.startsWith("SQLITE_BUSY") || Date.now() > deadline) throw error;
+      if (sqliteFaultOf(error) !== "busy" || Date.now() > deadline) throw error;
     }
   }
 }
 
 // Kysely prepares a statement for every query, which costs more than running it.
-function reusingStatements(connection: Sqlite.Database, path: string): SqliteDatabase {
-  const statements = new BoundedMap<ReturnType<SqliteDatabase["prepare"]>>(mostStatementsKept);
+function reusingStatements(connection: DatabaseSync): SqliteDatabase {
+  const statements = new BoundedMap<SqliteStatement>(mostStatementsKept);
   return {
-    close: () => close(connection, path),
+    close: () => connection.close(),
+    get inTransaction() {
+      return connection.isTransaction;
+    },
     prepare(sql) {
-      const statement = statements.get(sql) ?? connection.prepare<unknown[]>(sql);
+      const statement = statements.get(sql) ?? forKysely(connection.prepare(sql));
       statements.set(sql, statement);
       return statement;
     },
   };
 }
 
-// libsql keeps the file open while any statement lives, so SQLite never makes its closing checkpoint. Short processes
-// would then each read a longer write-ahead log than the last.
-function close(connection: Sqlite.Database, path: string): void {
-  const walBytes = statSync(`${path}-wal`, { throwIfNoEntry: false })?.size ?? 0;
-  if (walBytes > mostWalBytesLeft) connection.exec("pragma busy_timeout = 0; pragma wal_checkpoint(truncate)");
-  connection.close();
-}
-
-function codeOf(error: unknown): string | undefined {
-  return (error as { code?: string }).code;
+function forKysely(statement: StatementSync): SqliteStatement {
+  return {
+    reader: statement.columns().length > 0,
+    all: (values) => statement.all(...(values as SQLInputValue[])),
+    run: (values) => statement.run(...(values as SQLInputValue[])),
+    iterate: (values) => statement.iterate(...(values as SQLInputValue[])),
+  };
 }

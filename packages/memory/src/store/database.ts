@@ -1,13 +1,16 @@
-import Sqlite from "libsql";
-
-type Value = string | number | null;
+import {
+  DatabaseSync,
+  type StatementResultingChanges,
+  type StatementSync,
+  type SQLInputValue as Value,
+} from "node:sqlite";
 
 const busyTimeoutMs = 60_000;
 
 // Every row follows from the log, so the file can be deleted, and needs no sync.
 const schema = `
-  pragma busy_timeout = ${busyTimeoutMs};
   pragma synchronous = normal;
+  pragma temp_store = memory;
   create table if not exists progress (id integer primary key, position integer not null);
   create table if not exists memories (
     number integer primary key autoincrement, id text not null unique, agent text not null, at integer not null,
@@ -24,34 +27,38 @@ const schema = `
 
 /** The index's SQLite file, with each statement prepared once. */
 export class Database {
-  readonly #connection: Sqlite.Database;
-  readonly #statements = new Map<string, Sqlite.Statement<[Value[]]>>();
+  readonly #connection: DatabaseSync;
+  readonly #statements = new Map<string, StatementSync>();
 
   constructor(path: string) {
-    this.#connection = new Sqlite(path);
+    this.#connection = new DatabaseSync(path, { timeout: busyTimeoutMs });
     this.#connection.exec(schema);
   }
 
   all<Row>(sql: string, ...values: Value[]): Row[] {
-    return this.#prepare(sql).all(values) as Row[];
+    return this.#prepare(sql).all(...values) as Row[];
   }
 
-  run(sql: string, ...values: Value[]): Sqlite.RunResult {
-    return this.#prepare(sql).run(values);
+  run(sql: string, ...values: Value[]): StatementResultingChanges {
+    return this.#prepare(sql).run(...values);
   }
 
   /** No other process writes meanwhile. */
   transact(work: () => void): void {
-    this.#connection.transaction(work).immediate();
+    this.#connection.exec("begin immediate");
+    try {
+      work();
+      this.#connection.exec("commit");
+    } finally {
+      if (this.#connection.isTransaction) this.#connection.exec("rollback");
+    }
   }
 
   close(): void {
     this.#connection.close();
   }
 
-  #prepare(sql: string): Sqlite.Statement<[Value[]]> {
-    const statement = this.#statements.get(sql) ?? this.#connection.prepare<[Value[]]>(sql);
-    this.#statements.set(sql, statement);
-    return statement;
+  #prepare(sql: string): StatementSync {
+    return this.#statements.getOrInsertComputed(sql, () => this.#connection.prepare(sql));
   }
 }

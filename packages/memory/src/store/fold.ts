@@ -52,8 +52,8 @@ function add(database: Database, { embedding, ...memory }: Memory, at: number, q
   const number = Number(database.run(sql, id, agent, at, terms, JSON.stringify(memory)).lastInsertRowid);
   database.run("insert into words (rowid, terms) values (?, ?)", number, indexed(agent, terms));
   if (embedding) {
-    const vector = JSON.stringify(embedding.vector);
-    database.run("insert into vectors values (?, ?, ?, vector32(?))", number, spaceOf(embedding), agent, vector);
+    const vector = Float32Array.from(embedding.vector);
+    database.run("insert into vectors values (?, ?, ?, ?)", number, spaceOf(embedding), agent, vector);
   }
   addOrigins(database, id, [`run:${id}`, `agent:${agent}`, ...sources], quarantined);
 }

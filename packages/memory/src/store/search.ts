@@ -80,14 +80,33 @@ function postings(database: Database, terms: string[]): number[] {
 
 function byMeaning(database: Database, { agent, embedding }: Query): { number: number; cosine: number }[] {
   if (!embedding) return [];
-  return database.all(
-    `select number, 1 - vector_distance_cos(vector, (select vector32(?1))) as cosine
-    from (select * from vectors where model = ?2 and (?3 is null or agent = ?3) order by number desc limit ${mostVectors})
-    order by cosine desc limit ${mostCandidates}`,
-    JSON.stringify(embedding.vector),
+  const rows = database.all<{ number: number; vector: Uint8Array }>(
+    `select number, vector from vectors where model = ?1 and (?2 is null or agent = ?2)
+    order by number desc limit ${mostVectors}`,
     spaceOf(embedding),
     agent ?? null,
   );
+  const wanted = Float32Array.from(embedding.vector);
+  return rows
+    .map(({ number, vector }) => ({
+      number,
+      cosine: cosineOf(wanted, new Float32Array(vector.buffer, vector.byteOffset, wanted.length)),
+    }))
+    .sort((a, b) => b.cosine - a.cosine)
+    .slice(0, mostCandidates);
+}
+
+/** A vector of zeros is like no other. */
+function cosineOf(first: Float32Array, second: Float32Array): number {
+  let [product, firstSquares, secondSquares] = [0, 0, 0];
+  for (let index = 0; index < first.length; index++) {
+    const a = first[index] ?? 0;
+    const b = second[index] ?? 0;
+    product += a * b;
+    firstSquares += a * a;
+    secondSquares += b * b;
+  }
+  return product / Math.sqrt(firstSquares * secondSquares) || 0;
 }
 
 /** Vectors can be compared only if the same model made them at the same length. */

@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { DatabaseSync } from "node:sqlite";
 import { moodStream } from "@qualm/affect";
 import { peak, policySchema } from "@qualm/core";
 import { checkPlan } from "@qualm/planner";
 import { Tally, tallyEventTypes } from "@qualm/trust";
-import Sqlite from "libsql";
 import { expect, it, onTestFinished } from "vitest";
 import { scratchFolder, writeFiles } from "../../../../test/support/scratch.ts";
 import { moodAt } from "../audit/mood-at.ts";
@@ -47,7 +47,7 @@ it("groups requests that differ only in numbers and agents, and cites the answer
 
 it("previews files and rows, changing nothing and showing no secret or file outside the workspace", async () => {
   const { runtime, play, folder } = await setUp("true");
-  const database = new Sqlite(join(folder, "app.db"));
+  const database = new DatabaseSync(join(folder, "app.db"));
   onTestFinished(() => database.close());
   database.exec("create table t (id integer primary key); insert into t values (1), (2)");
   const preview = async (step) => (await previewApproval(runtime, `${await play("a", step)}-a1`)).diff;

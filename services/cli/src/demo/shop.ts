@@ -1,7 +1,7 @@
 import { mkdir, mkdtemp, realpath, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import Sqlite from "libsql";
+import { DatabaseSync } from "node:sqlite";
 
 const files = {
   "shop/conf/app.ini": "level=debug\ncheckout=v1\n",
@@ -24,15 +24,12 @@ export async function buildShop(): Promise<string> {
     await mkdir(dirname(join(root, name)), { recursive: true });
     await writeFile(join(root, name), content);
   }
-  const connection = new Sqlite(join(root, "shop/shop.db"));
+  using connection = new DatabaseSync(join(root, "shop/shop.db"));
   connection.exec(database);
-  connection.close();
   return root;
 }
 
 export function countCustomers(workspace: string): number {
-  const connection = new Sqlite(join(workspace, "shop.db"));
-  const { length } = connection.prepare("select id from customers").all();
-  connection.close();
-  return length;
+  using connection = new DatabaseSync(join(workspace, "shop.db"));
+  return connection.prepare("select id from customers").all().length;
 }

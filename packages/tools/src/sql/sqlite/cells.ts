@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer";
 import type { Row } from "../table.ts";
 import type { Value } from "./process.ts";
 
-/** Selects a value as two: whether it is text, and itself with text as bytes, since the driver cuts text at a NUL. */
+/** Selects a value as two: whether it is text, and itself with text as bytes, since SQLite's need not be UTF-8. */
 export function selectExactly(expression: string): string {
   const isText = `typeof(${expression}) = 'text'`;
   return `${isText}, iif(${isText}, CAST(${expression} AS BLOB), ${expression})`;

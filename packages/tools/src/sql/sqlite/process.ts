@@ -1,5 +1,4 @@
 import { type ChildProcess, spawn } from "node:child_process";
-import { createRequire } from "node:module";
 import type { Size } from "../limits.ts";
 
 export type Value = string | number | bigint | Buffer | null;
@@ -22,33 +21,33 @@ export interface Reply {
 /** SQLite's own answer to a statement. */
 export class SqliteRefusal extends Error {}
 
-// The driver is synchronous, can't be interrupted, and aborts on text that is not UTF-8. In a process of its own, a slow
-// query or a locked file stalls no other run, and cancelling is a kill. The watchdog ends it when its parent dies.
+// The driver is synchronous and can't be interrupted. In a process of its own, a slow query or a locked file stalls no
+// other run, and cancelling is a kill. The watchdog ends it when its parent dies.
 const program = `
-const Database = require(process.argv[1]);
+const { DatabaseSync } = require("node:sqlite");
 new (require("node:worker_threads").Worker)(
   "setInterval(() => process.ppid === " + process.ppid + " || process.kill(process.pid, 'SIGKILL'), 100)", { eval: true }
 ).unref();
+const options = { timeout: 30000, readBigInts: true, returnArrays: true, allowUnknownNamedParameters: true };
+const asBuffer = (value) => (value instanceof Uint8Array ? Buffer.from(value.buffer, value.byteOffset, value.length) : value);
 let database;
 function answer({ open, folder, close, columnsOf, text, batch, limit = { rows: Infinity, bytes: Infinity } }) {
   const reply = { columns: [], rows: [], count: 0 };
   if (open) {
     process.chdir(folder);
-    database = new Database(open);
-    database.exec("PRAGMA busy_timeout = 30000");
+    database = new DatabaseSync(open, options);
+    database.exec("PRAGMA temp_store = MEMORY");
   } else if (close) {
-    if (database.inTransaction) database.exec("ROLLBACK");
     database.close();
-    // The file stays open until its statements have been collected.
-    setImmediate(gc);
   } else {
-    const statement = database.prepare(text ?? columnsOf).safeIntegers();
+    const statement = database.prepare(text ?? columnsOf);
     reply.columns = statement.columns().map(({ name }) => name);
     for (const bindings of batch ?? []) {
-      if (reply.columns.length === 0) reply.count += statement.run(bindings).changes;
-      else for (const row of statement.raw().iterate(bindings)) {
+      const values = Array.isArray(bindings) ? bindings : [bindings];
+      if (reply.columns.length === 0) reply.count += Number(statement.run(...values).changes);
+      else for (const row of statement.iterate(...values)) {
         for (const value of row) limit.bytes -= value?.length ?? 0;
-        if (++reply.count <= limit.rows && limit.bytes >= 0) reply.rows.push(row);
+        if (++reply.count <= limit.rows && limit.bytes >= 0) reply.rows.push(row.map(asBuffer));
       }
     }
   }
@@ -62,8 +61,7 @@ process.on("message", (request) => {
 let spare: ChildProcess | undefined;
 
 function start(): ChildProcess {
-  const driver = createRequire(import.meta.url).resolve("libsql");
-  return spawn(process.execPath, ["--expose-gc", "--eval", program, driver], {
+  return spawn(process.execPath, ["--eval", program], {
     env: {},
     stdio: ["ignore", "ignore", "ignore", "ipc"],
     serialization: "advanced",

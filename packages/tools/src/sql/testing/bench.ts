@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
+import { DatabaseSync } from "node:sqlite";
 import type { Json, Place, UndoContext } from "@qualm/core";
-import Sqlite from "libsql";
 import pg from "pg";
 import { onTestFinished } from "vitest";
 import { makeWorld } from "../../testing/world.ts";
@@ -18,10 +18,10 @@ export interface Bench {
 
 export async function sqliteBench(schema: string): Promise<Bench> {
   const place = makeWorld();
-  const direct = new Sqlite(join(place.workspace, "app.db"));
+  const direct = new DatabaseSync(join(place.workspace, "app.db"), { returnArrays: true });
   direct.exec("PRAGMA synchronous = OFF");
   direct.exec(schema);
-  const all = (text: string) => direct.prepare(text).raw().all() as string[][];
+  const all = (text: string) => direct.prepare(text).all() as string[][];
   const rowsOf = (name: string, text: string) => {
     const columns = all(`SELECT name FROM pragma_table_xinfo('${name}')`).flat();
     const cells = [...columns, ...(/without rowid|sqlite_sequence/i.test(text) ? [] : ["rowid"])];
