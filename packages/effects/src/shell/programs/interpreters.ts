@@ -1,12 +1,12 @@
 import { posix } from "node:path";
 import { applyEntries } from "../../catalogue/apply.ts";
 import { builtInEntries } from "../../catalogue/catalogue.ts";
-import { hasFlag, parseArguments, valuesOfFlags, wordSet } from "../arguments.ts";
+import { flagValue, hasFlag, parseArguments, valuesOfFlags, wordSet } from "../arguments.ts";
 import { Call } from "../call.ts";
 import { isOpen } from "../gaps.ts";
 import { guessFromCode } from "./code-guesses.ts";
 import type { Handler, Handlers } from "./handlers.ts";
-import { runTool } from "./package-scripts.ts";
+import { runScript, runTool } from "./package-scripts.ts";
 
 /** A language's interpreter, given the flags that carry code and the others that take a value. */
 function interpreter(inline: string, valued = ""): Handler {
@@ -42,9 +42,21 @@ function python(call: Call): void {
   else runPython(call);
 }
 
+const nodeCodeFlags = "-e --eval -p --print";
+const nodeValueFlags = "-r --require --import --loader --env-file --env-file-if-exists --watch-path --input-type";
+const runNode = interpreter(nodeCodeFlags, nodeValueFlags);
+
+function node(call: Call): void {
+  const parsed = parseArguments(call.args, wordSet(`${nodeCodeFlags} ${nodeValueFlags} --run`), true);
+  const name = flagValue(parsed, "--run");
+  // Unlike npm, Node runs no `pre` or `post` script.
+  if (name !== undefined && runScript(call, name, parsed.operands, [name])) call.unreadable();
+  else runNode(call);
+}
+
 export const interpreterHandlers: Handlers = {
   "python pypy ipython": python,
-  "node nodejs tsx ts-node nodemon": interpreter("-e --eval -p --print", "-r --require --import --loader"),
+  "node nodejs tsx ts-node nodemon": node,
   "ruby perl lua luajit": interpreter("-e -E", "-I -r"),
   php: interpreter("-r", "-d -S -t"),
   "Rscript julia elixir": interpreter("-e"),

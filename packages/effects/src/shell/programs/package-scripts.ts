@@ -41,12 +41,17 @@ function scriptsFor(call: Call): { scripts: Record<string, unknown>; folder: str
   return undefined;
 }
 
-/** Returns whether the package has the script. */
-function runScript(call: Call, name: string, args: readonly string[]): boolean {
+/** Runs the script, or `sequence` in its place. Returns whether the package has it. */
+export function runScript(
+  call: Call,
+  name: string,
+  args: readonly string[],
+  sequence = [`pre${name}`, name, `post${name}`],
+): boolean {
   const found = scriptsFor(call);
   if (!found || typeof found.scripts[name] !== "string") return false;
   const state = { ...assign(childOf(call.in(found.folder).state), "PWD", { value: found.folder }), isInProject: true };
-  for (const each of [`pre${name}`, name, `post${name}`]) {
+  for (const each of sequence) {
     const script = found.scripts[each];
     if (typeof script === "string") call.shell([script, ...(each === name ? args.map(quote) : [])].join(" "), state);
   }
