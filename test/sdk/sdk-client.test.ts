@@ -19,11 +19,6 @@ const remote = async (machine) => {
 };
 const toolOf = (more) => defineTool({ name: "own", description: "", schema: z.object({ to: z.number() }), ...more });
 const own = (to) => ({ tool: "own", args: { to } });
-async function all(items) {
-  const list = [];
-  for await (const item of items) list.push(item);
-  return list;
-}
 
 describe.each([
   ["in process", local],
@@ -41,7 +36,7 @@ describe.each([
     expect(types).toEqual(["run.started", "step.finished", "run.ended"]);
 
     const asking = await qualm.run({ plan: { steps: [service.step("DELETE", "/1")] } });
-    expect(await all(qualm.approvals())).toMatchObject([{ id: asking.approval }]);
+    expect(await Array.fromAsync(qualm.approvals())).toMatchObject([{ id: asking.approval }]);
     await qualm.approve(asking.approval);
     expect((await qualm.settle(asking.run)).status).toBe("completed");
 
@@ -50,7 +45,7 @@ describe.each([
     expect(machine.read("a")).toBe("old");
     expect(await qualm.shapeReward(1)).toBeLessThan(1);
     expect((await qualm.affect()).observation).toHaveLength(8);
-    expect(await all(qualm.runs({ status: "rolled_back" }))).toMatchObject([{ run }]);
+    expect(await Array.fromAsync(qualm.runs({ status: "rolled_back" }))).toMatchObject([{ run }]);
     await expect(qualm.show("none")).rejects.toMatchObject({ name: "QualmError", status: 404 });
   });
 
@@ -99,7 +94,7 @@ describe.each([
     const qualm = await open(new Machine());
     const opening = Array.from({ length: 103 }, async () => (await qualm.session()).run);
     const runs = await Promise.all(opening);
-    expect((await all(qualm.runs())).map(({ run }) => run).sort()).toEqual(runs.sort());
+    expect((await Array.fromAsync(qualm.runs())).map(({ run }) => run).sort()).toEqual(runs.sort());
   });
 
   test("an agent whose planner never ends is rolled back", async () => {
@@ -134,7 +129,7 @@ describe("closing in process", () => {
     const qualm = await opened({ env: machine.env, workspace: machine.workspace, warn: (text) => warnings.push(text) });
     const { run } = await qualm.start({ plan: { steps: [{ tool: "sleep", args: { for: "1h" } }] } });
     const settling = qualm.settle(run).catch(({ message }) => message);
-    const watching = all(qualm.watch({ run, types: ["run"] }));
+    const watching = Array.fromAsync(qualm.watch({ run, types: ["run"] }));
     await sleep(100);
     await qualm.close();
     expect(await settling).toBe("Qualm was closed.");
@@ -163,7 +158,7 @@ describe("closing in process", () => {
     const qualm = await local(machine);
     const session = await qualm.session({ onAsk: () => qualm.close() });
     expect(await session.call(toolOf({ run() {} }), { to: 1 })).toMatchObject({ status: "waiting" });
-    expect(await all((await local(machine)).approvals())).toMatchObject([{ run: session.run }]);
+    expect(await Array.fromAsync((await local(machine)).approvals())).toMatchObject([{ run: session.run }]);
   });
 });
 

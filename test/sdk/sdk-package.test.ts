@@ -90,8 +90,9 @@ test("an agent in code acts and is taken back", async () => {
 test("a plugin's tools and costs work in the command, a worker and a hook, and no step can edit its files", async () => {
   const machine = new Machine().files({
     "CHANGELOG.md": "# Changes\n",
-    "ops/plugin.mjs": 'export { default } from "./parts.mjs";',
-    "ops/parts.mjs": `export { default } from ${JSON.stringify(example("plugin.mjs"))};`,
+    "ops/plugin.mjs": 'export { default } from "./parts.mts";',
+    "ops/parts.mts": 'import plugin from "./more.mjs"; export default plugin as object;',
+    "ops/more.mjs": `export { default } from ${JSON.stringify(example("plugin.mjs"))};`,
   });
   const env = { QUALM_PLUGINS: join(machine.workspace, "ops/plugin.mjs") };
   const steps = [{ tool: "changelog.add", args: { line: "One" } }];
@@ -104,7 +105,7 @@ test("a plugin's tools and costs work in the command, a worker and a hook, and n
   await expect.poll(() => machine.read("CHANGELOG.md"), { timeout: 20_000 }).toBe("# Changes\n- One\n");
 
   const edits = [
-    write("ops/parts.mjs", ""),
+    write("ops/more.mjs", ""),
     shell("rm -rf ops"),
     shell("echo >> ops/plugin.mjs"),
     write("ops/other", ""),

@@ -14,6 +14,16 @@ export class BoundedMap<Value> extends Map<string, Value> {
     return super.set(key, value);
   }
 
+  // The inherited ones would insert past `set`, and so past the bound.
+  override getOrInsert(key: string, value: Value): Value {
+    return this.getOrInsertComputed(key, () => value);
+  }
+
+  override getOrInsertComputed(key: string, compute: (key: string) => Value): Value {
+    if (!this.has(key)) this.set(key, compute(key));
+    return this.get(key) as Value;
+  }
+
   deleteWhere(isStale: (value: Value) => boolean): void {
     for (const [key, value] of this) if (isStale(value)) this.delete(key);
   }

@@ -2,7 +2,7 @@ import pg from "pg";
 import { expect, it } from "vitest";
 import { freshDatabase } from "../../../test/support/servers.ts";
 import { emptyHead, openLog } from "./index.ts";
-import { collect, describeLog, failed } from "./testing/contract.ts";
+import { describeLog, failed } from "./testing/contract.ts";
 import { describeLocks } from "./testing/locks-contract.ts";
 
 const newLocation = async () => ({ url: await freshDatabase() });
@@ -27,11 +27,11 @@ it.each(["commit", "rollback"])(
         async () => (await slow.query("select 1 from pg_locks where not granted and locktype = 'advisory'")).rowCount,
       )
       .toBeGreaterThan(0);
-    expect(await collect(log.after(0, ["run.failed"]))).toEqual([]);
+    expect(await Array.fromAsync(log.after(0, ["run.failed"]))).toEqual([]);
     await slow.query(end);
     await later;
 
-    const streams = (await collect(log.after(0, ["run.failed"]))).map(({ stream }) => stream);
+    const streams = (await Array.fromAsync(log.after(0, ["run.failed"]))).map(({ stream }) => stream);
     expect(streams).toEqual(end === "commit" ? ["slow", "later"] : ["later"]);
     await Promise.all([slow.end(), log.close()]);
   },

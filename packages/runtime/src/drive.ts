@@ -31,8 +31,7 @@ const mostIdleRuns = 256;
 const idleRuns = new WeakMap<Runtime, Map<string, Journal>>();
 
 export function keepAtHand(runtime: Runtime, run: Journal): void {
-  const idle = idleRuns.get(runtime) ?? new BoundedMap<Journal>(mostIdleRuns);
-  idleRuns.set(runtime, idle.set(run.id, run));
+  idleRuns.getOrInsertComputed(runtime, () => new BoundedMap(mostIdleRuns)).set(run.id, run);
 }
 
 /**

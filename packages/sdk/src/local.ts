@@ -48,7 +48,7 @@ export async function openLocal(options: LocalOptions, warn: (message: string) =
   const undoers = new Map<string, Map<string, Tool>>();
   const keepForUndo = (run: string, tool: DefinedTool): void => {
     if (!tool.definition.undo && !tool.definition.compensate) return;
-    undoers.set(run, (undoers.get(run) ?? new Map()).set(tool.name, asTool(tool)));
+    undoers.getOrInsert(run, new Map()).set(tool.name, asTool(tool));
     const [oldest = run] = undoers.keys();
     if (undoers.size > mostSessionsKept) undoers.delete(oldest);
   };

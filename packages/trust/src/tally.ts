@@ -100,9 +100,7 @@ export class Tally {
   }
 
   #countsOf(day: string): Counts {
-    const counts = this.days.get(day) ?? { ...noCounts };
-    this.days.set(day, counts);
-    return counts;
+    return this.days.getOrInsertComputed(day, () => ({ ...noCounts }));
   }
 }
 

@@ -53,7 +53,7 @@ export function ownEntries(policy: Policy, program: string): readonly Entry[] {
 function indexOf(entries: readonly Entry[]): Index {
   const index = new Map<string, Entry[]>();
   for (const entry of entries) {
-    for (const name of entry.program.trim().split(/\s+/)) index.set(name, [...(index.get(name) ?? []), entry]);
+    for (const name of entry.program.trim().split(/\s+/)) index.getOrInsert(name, []).push(entry);
   }
   return index;
 }

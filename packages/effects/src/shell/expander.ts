@@ -122,7 +122,7 @@ export class Expander {
     if (inQuotes && !isList) return [quoted(values.join(" "))];
     const separators = this.state.variables.get("IFS")?.value ?? " \t\n";
     if (!inQuotes && splits && hasGap(separators)) return [quoted(derivedFrom(...values))];
-    const separator = new RegExp(`[${separators.replace(/[\\\]^-]/g, "\\$&")}]`);
+    const separator = new RegExp(`[${RegExp.escape(separators)}]`);
     const fields = inQuotes || !splits ? values : values.flatMap((value) => value.split(separator));
     return fields.flatMap((field, index): Piece[] => {
       const piece = inQuotes ? quoted(field) : { pattern: field.replaceAll("\\", "\\\\"), isQuoted: false };

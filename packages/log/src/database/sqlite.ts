@@ -52,11 +52,7 @@ function reusingStatements(connection: DatabaseSync): SqliteDatabase {
     get inTransaction() {
       return connection.isTransaction;
     },
-    prepare(sql) {
-      const statement = statements.get(sql) ?? forKysely(connection.prepare(sql));
-      statements.set(sql, statement);
-      return statement;
-    },
+    prepare: (sql) => statements.getOrInsertComputed(sql, () => forKysely(connection.prepare(sql))),
   };
 }
 

@@ -19,12 +19,6 @@ import {
 export const failed = (reason) => ({ type: "run.failed", data: { reason }, at: 1 });
 const finished = (output) => ({ type: "step.finished", data: { step: "1", part: "main", ok: true, output }, at: 1 });
 
-export async function collect(items) {
-  const all = [];
-  for await (const item of items) all.push(item);
-  return all;
-}
-
 /** What every database must do for the log. */
 export function describeLog(newLocation) {
   const open = [];
@@ -44,7 +38,7 @@ export function describeLog(newLocation) {
         .finally(() => queries.destroy())
     ).rows;
   }
-  const exportOf = async (log) => (await collect(exportEvents(log))).map((event) => JSON.stringify(event));
+  const exportOf = async (log) => (await Array.fromAsync(exportEvents(log))).map((event) => JSON.stringify(event));
 
   describe("appending", () => {
     it("lets one of two writers with the same head win, and fails no one who shared the commit", async () => {
@@ -54,7 +48,7 @@ export function describeLog(newLocation) {
       );
       expect(results.map(({ status }) => status)).toEqual(["fulfilled", "fulfilled", "rejected", "fulfilled"]);
       expect(results[2].reason).toBeInstanceOf(ConflictError);
-      expect((await collect(log.read("a"))).map(({ data }) => data.reason)).toEqual(["0", "x"]);
+      expect((await Array.fromAsync(log.read("a"))).map(({ data }) => data.reason)).toEqual(["0", "x"]);
     });
 
     it("acknowledges each of many appends only once it can be read, however they are split into commits", async () => {
@@ -101,7 +95,7 @@ export function describeLog(newLocation) {
       const log = await logAt(location);
       await log.append("a", emptyHead, [failed("x")]);
       await raw(location, "update qualm_events set schema = 99");
-      await expect(collect(log.read("a"))).rejects.toThrow("newer Qualm");
+      await expect(Array.fromAsync(log.read("a"))).rejects.toThrow("newer Qualm");
       await raw(location, "insert into qualm_migrations values (99)");
       await expect(logAt(location)).rejects.toThrow("Upgrade");
     });
@@ -110,7 +104,7 @@ export function describeLog(newLocation) {
       const log = await logAt(await newLocation());
       const other = { type: "run.paused", data: {}, at: 1 };
       const reasonsAfter = async (position) =>
-        (await collect(log.after(position, ["run.failed"]))).map(({ data }) => data.reason);
+        (await Array.fromAsync(log.after(position, ["run.failed"]))).map(({ data }) => data.reason);
       const head = await log.append("a", emptyHead, [failed("one"), other, other]);
       expect([await reasonsAfter(0), await reasonsAfter(1), await reasonsAfter(3)]).toEqual([["one"], [], []]);
       await log.append("a", head, [failed("two"), other]);
@@ -277,7 +271,7 @@ export function describeLog(newLocation) {
       const { checkpoint } = await takeCheckpoint(log, "ops");
       expect([await erase(log, "a", without("yy")), await erase(log, "a", without("two"))]).toEqual([2, 1]);
 
-      const reasons = (await collect(log.read("a"))).map((event) => log.reveal(event).data.reason);
+      const reasons = (await Array.fromAsync(log.read("a"))).map((event) => log.reveal(event).data.reason);
       expect(reasons).toEqual(["one", "gone", "gone", "four", "gone", "token=kept-secret"]);
       expect(await raw(location, "select version from qualm_events where sealed is not null")).toEqual([
         { version: 6 },
@@ -323,7 +317,7 @@ export function describeLog(newLocation) {
       const { log } = await filled();
       const lines = await exportOf(log);
       const copy = (await openExport(lines)).log;
-      expect(await collect(copy.read("a"))).toEqual(await collect(log.read("a")));
+      expect(await Array.fromAsync(copy.read("a"))).toEqual(await Array.fromAsync(log.read("a")));
       await copy.close();
       await expect(openExport([lines[0], ...lines])).rejects.toThrow("line 2");
     });

@@ -80,5 +80,5 @@ function gather(schema: Schema, into: Expectation): void {
 
 function addField(key: string, schema: Schema, into: Expectation): void {
   into.keys.add(key);
-  into.fields.set(key, [...(into.fields.get(key) ?? []), schema]);
+  into.fields.getOrInsert(key, []).push(schema);
 }

@@ -20,7 +20,7 @@ export function wireName(name: string): string {
 
 /** Clipping can split a surrogate pair, and providers refuse half of one. */
 export function shorten(text: string, mostCharacters: number): string {
-  return clip(text, mostCharacters).replace(/\p{Surrogate}/gu, "\uFFFD");
+  return clip(text, mostCharacters).toWellFormed();
 }
 
 export function userMessage(text: string): LanguageModelV4Message {

@@ -10,15 +10,13 @@ export async function keptModel<Model extends { snapshot(): Json }>(
   definition: ProjectionDefinition<Model>,
   maySave = true,
 ): Promise<Model> {
-  const projections = kept.get(runtime) ?? new Map<string, Promise<Projection<unknown>>>();
-  const opened =
-    projections.get(definition.name) ??
+  const projections = kept.getOrInsert(runtime, new Map());
+  const { model, catchUp } = await projections.getOrInsertComputed(definition.name, () =>
     openProjection(runtime.log, definition, maySave).catch((error: unknown) => {
       projections.delete(definition.name);
       throw error;
-    });
-  kept.set(runtime, projections.set(definition.name, opened));
-  const { model, catchUp } = await opened;
+    }),
+  );
   await catchUp();
   return model as Model;
 }

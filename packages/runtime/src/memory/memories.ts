@@ -27,9 +27,7 @@ async function openStore(runtime: Runtime): Promise<MemoryStore> {
   if (!existsSync(runtime.settings.home) || (await runtime.log.lastPosition()) === 0)
     return new MemoryStore(":memory:");
   const path = await indexPath(runtime);
-  const store = stores.get(runtime) ?? new MemoryStore(path);
-  stores.set(runtime, store);
-  return store;
+  return stores.getOrInsertComputed(runtime, () => new MemoryStore(path));
 }
 
 export function viewpointOf({ view: { governance } }: Runtime): Viewpoint {

@@ -47,10 +47,9 @@ export async function fleetStatus(runtime: Runtime, only?: string): Promise<Flee
   const unfinished: string[] = [];
   const runsOf = new Map<string, AgentStatus["runs"]>(agents.map(({ name }) => [name, []]));
   for await (const [run, state] of unfinishedStates(log)) {
-    const runs = runsOf.get(state.agent) ?? [];
+    const runs = runsOf.getOrInsert(state.agent, []);
     const name = state.start.name ?? state.start.goal?.text;
     runs.push({ run, status: await statusAmongChildren(log, run, state), name });
-    runsOf.set(state.agent, runs);
     unfinished.push(run);
   }
 

@@ -57,9 +57,7 @@ export class RunWatch {
   }
 
   #childWatch(child: string): RunWatch {
-    const watch = this.#children.get(child) ?? new RunWatch(this.#log, child, this.#listener);
-    this.#children.set(child, watch);
-    return watch;
+    return this.#children.getOrInsertComputed(child, () => new RunWatch(this.#log, child, this.#listener));
   }
 }
 

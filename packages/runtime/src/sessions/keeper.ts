@@ -72,10 +72,8 @@ export class Keeper {
   }
 
   #take(): Hold {
-    let letGo = (): void => {};
-    let begin = (_drive: Drive): void => {};
-    const released = new Promise<void>((resolve) => (letGo = resolve));
-    const begun = new Promise<Drive>((resolve) => (begin = resolve));
+    const { promise: released, resolve: letGo } = Promise.withResolvers<void>();
+    const { promise: begun, resolve: begin } = Promise.withResolvers<Drive>();
     const done = this.#keep(begin, released).finally(() => (this.#hold = undefined));
     return { drive: Promise.race([begun, done.then(() => begun)]), callCount: 0, letGo, done };
   }

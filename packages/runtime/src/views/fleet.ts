@@ -109,10 +109,9 @@ export async function fleetOverview(
 async function unfinishedByAgent(log: EventLog): Promise<Map<string, UnfinishedRun[]>> {
   const byAgent = new Map<string, UnfinishedRun[]>();
   for await (const [run, state] of unfinishedStates(log)) {
-    const own = byAgent.get(state.agent) ?? [];
+    const own = byAgent.getOrInsert(state.agent, []);
     const status = await statusAmongChildren(log, run, state);
     own.push({ run, status, budget: state.start.budget, spent: state.spent });
-    byAgent.set(state.agent, own);
   }
   return byAgent;
 }

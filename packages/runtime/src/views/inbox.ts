@@ -49,11 +49,8 @@ export async function inboxOf({ log }: Runtime): Promise<Inbox> {
       approval.kind === "plan" ? await planItem(log, approval) : { ...approval, title: describeAction(approval) };
     if (items.push(item) > mostItems) break;
   }
-  const groups = new Map<string, InboxItem[]>();
-  for (const item of items.slice(0, mostItems).sort((a, b) => a.requestedAt.localeCompare(b.requestedAt))) {
-    const likeness = likenessOf(item);
-    groups.set(likeness, [...(groups.get(likeness) ?? []), item]);
-  }
+  const oldestFirst = items.slice(0, mostItems).sort((a, b) => a.requestedAt.localeCompare(b.requestedAt));
+  const groups = Map.groupBy(oldestFirst, likenessOf);
   return { groups: [...groups.values()], isCutShort: items.length > mostItems };
 }
 

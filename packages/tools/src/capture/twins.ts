@@ -13,7 +13,7 @@ export function noteTwins(changes: readonly Change[], { workspace, home }: Place
   for (const change of changes) {
     const { before, after } = change;
     if (!isLinkable(before) || before.links === 1 || before.inode === after?.inode) continue;
-    groups.set(before.inode, [...(groups.get(before.inode) ?? []), change]);
+    groups.getOrInsert(before.inode, []).push(change);
   }
   for (const [inode, group] of groups) if (group.length === group[0]?.before?.links) groups.delete(inode);
 

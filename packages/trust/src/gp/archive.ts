@@ -43,7 +43,7 @@ export class Archive {
         const entry = covariance.get(row, column) + value;
         covariance.set(row, column, entry).set(column, row, entry);
       }
-      for (const [id, value] of features) uses.set(id, [...(uses.get(id) ?? []), [row, value]]);
+      for (const [id, value] of features) uses.getOrInsert(id, []).push([row, value]);
     }
     const inverse = new CholeskyDecomposition(covariance).solve(Matrix.eye(answers.length));
     const pull = inverse.mmul(Matrix.columnVector(answers.map(({ target, mean }) => target - mean)));

@@ -34,10 +34,9 @@ function parseMakefile(text: string): Makefile {
         .trim()
         .split(/\s+/)
         .map((target) => {
-          const rule = makefile.targets.get(target) ?? { needs: [], recipe: [] };
+          const rule = makefile.targets.getOrInsert(target, { needs: [], recipe: [] });
           rule.needs.push(...needs.split(/\s+/));
           if (inline) rule.recipe.push(inline);
-          makefile.targets.set(target, rule);
           return rule.recipe;
         });
     }

@@ -58,9 +58,7 @@ export class Learner {
   #valuesAt(cell: number): Record<Move, number> {
     const isAfraid = this.#uses.input && peak(this.#mood.feelingsOf(agent, this.#now, policy).fear) > afraidAbove;
     const state = `${cell} ${isAfraid}`;
-    const values = this.#values.get(state) ?? { up: 0, right: 0, down: 0, left: 0 };
-    this.#values.set(state, values);
-    return values;
+    return this.#values.getOrInsert(state, { up: 0, right: 0, down: 0, left: 0 });
   }
 
   #choose(values: Record<Move, number>, allowed: readonly Move[]): Move {
