@@ -1,5 +1,5 @@
 # Debian, not Alpine: Temporal's native module needs glibc.
-FROM node:26-bookworm-slim AS base
+FROM node:26.15.1-bookworm-slim AS base
 
 FROM base AS build
 WORKDIR /source
