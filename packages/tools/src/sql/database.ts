@@ -3,6 +3,8 @@ import type { TableName } from "@qualm/effects";
 import type { Allowance, Size } from "./limits.ts";
 import type { Counter, Definition, Row, Table, TableId } from "./table.ts";
 
+export type Purpose = "step" | "undo";
+
 export type Result = { rows: JsonObject[]; rowCount: number; truncated?: boolean };
 
 /** Another table that a change spreads to, and the changes that set it off. */
@@ -45,7 +47,7 @@ export interface Database extends AsyncDisposable {
   /** Whether the database itself promises that no function of this name changes anything. */
   isPure(name: TableName): Promise<boolean>;
 
-  begin(locks: Lock[], purpose: "step" | "undo"): Promise<void>;
+  begin(locks: Lock[], purpose: Purpose): Promise<void>;
   /** Whether another transaction got in the way, so that trying again may work. */
   isContention(error: unknown): boolean;
   /** Whether the database itself refused, as opposed to the connection failing. */

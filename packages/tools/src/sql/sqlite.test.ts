@@ -35,6 +35,12 @@ test.each(["delete from t", "replace into t values ('a', 5)", "update t set v = 
   },
 );
 
+test("rebuilds a table whose schema has double-quoted strings", async () => {
+  const bench = await sqliteBench(`create table t (a check (a <> "bad")); insert into t values ('good');
+    create index some on t (a) where a <> "rare"`);
+  await expectRoundTrip(bench, "drop table t");
+});
+
 test("undoes a REPLACE, and the deletion of rows that were orphans already", async () => {
   const bench = await sqliteBench(`pragma foreign_keys = off; create table p (id integer primary key, u unique);
     create table c (p references p); insert into p values (1, 'a'), (2, 'b'); insert into c values (9);`);
@@ -48,6 +54,27 @@ test("returns values whole", async () => {
     rows: [{ v: "a\0b", v_2: { base64: "/w==" }, big: "9007199254740993", given: "integer" }],
     rowCount: 1,
   });
+});
+
+test.each([
+  ["select ? a, $2 b", { a: 1, b: 2 }],
+  ["select $2 a, ?1 b, $02 c", { a: 2, b: 1, c: 2 }],
+  ["select :x a, @y b, :x c", { a: 1, b: 2, c: 1 }],
+  ["select $x a, ? b, '?' \"$3\", 0 [?], 0 a$4 /* ?\n? */ -- ?", { a: 1, b: 2, $3: "?", "?": 0, a$4: 0 }],
+])("binds %j", async (query, row) => {
+  expect((await perform(await sqliteBench(""), query, { params: [1, 2] })).output.rows).toEqual([row]);
+});
+
+test.each([
+  ["update t set a = $1, b = $2", [1], "need 2 params, and 1 were"],
+  ["update t set a = ?", [], "need 1 params, and 0 were"],
+  ["update t set a = ?", [1, 2], "need 1 params, and 2 were"],
+  ['delete from t where "misspelt" <> 1', [], "no such column"],
+])("refuses %s with %j", async (query, params, cause) => {
+  const bench = await sqliteBench("create table t (a, b); insert into t values (7, 8)");
+  const before = bench.dump();
+  expect(await perform(bench, query, { params })).toMatchObject({ ok: false, error: expect.stringContaining(cause) });
+  expect(bench.dump()).toBe(before);
 });
 
 test("Qualm's own database is out of reach however it is spelled", async () => {

@@ -4,7 +4,7 @@ import { networkInterfaces, userInfo } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import { fileResource, hasTag, InputError, type Place } from "@qualm/core";
 import { databaseResource, fileEffect, isLoopbackHost, serverOf } from "@qualm/effects";
-import type { Database } from "./database.ts";
+import type { Database, Purpose } from "./database.ts";
 
 export interface PostgresTarget {
   dialect: "postgres";
@@ -120,11 +120,16 @@ export async function isGuardedResource(resource: string, { guarded }: Place, ma
 }
 
 /** A new connection, on which the query's opening `settings` have been run. */
-export async function connect(target: Target, settings: readonly string[], signal?: AbortSignal): Promise<Database> {
+export async function connect(
+  target: Target,
+  settings: readonly string[],
+  signal?: AbortSignal,
+  purpose: Purpose = "step",
+): Promise<Database> {
   const database =
     target.dialect === "postgres"
       ? await (await import("./postgres/index.ts")).openPostgres(target, signal)
-      : await (await import("./sqlite/index.ts")).openSqlite(target, signal);
+      : await (await import("./sqlite/index.ts")).openSqlite(target, signal, purpose);
   try {
     for (const setting of settings) await database.execute(setting);
     return database;

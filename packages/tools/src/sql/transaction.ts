@@ -1,4 +1,4 @@
-import type { Database } from "./database.ts";
+import type { Database, Purpose } from "./database.ts";
 import { Allowance, type Size } from "./limits.ts";
 import type { Reached } from "./scope.ts";
 import {
@@ -21,7 +21,7 @@ const mostAttempts = 5;
  */
 export async function inTransaction<Value>(
   database: Database,
-  purpose: "step" | "undo",
+  purpose: Purpose,
   survey: () => Promise<Reached[]>,
   work: (scope: Reached[]) => Promise<Value>,
 ): Promise<Value> {

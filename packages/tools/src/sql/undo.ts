@@ -119,7 +119,7 @@ export async function undo(capture: SqlCapture, context: UndoContext): Promise<U
   const target = resolveTarget(capture.database, context);
   if (target.resource !== resource) return refuse(`its name now leads to ${target.resource}`);
   if (target.dialect === "sqlite" && !existsSync(target.path)) return refuse("the database is gone");
-  await using database = await connect(target, capture.settings);
+  await using database = await connect(target, capture.settings, undefined, "undo");
   try {
     return await undoOn(database, capture, context);
   } catch (error) {

@@ -2,13 +2,13 @@ import { type ChildProcess, spawn } from "node:child_process";
 import type { Size } from "../limits.ts";
 
 export type Value = string | number | bigint | Buffer | null;
-export type Bindings = Value[] | Record<string, Value>;
 
 export type Request =
-  | { open: string; folder: string }
+  /** With `isLenient`, a double-quoted word that names no column is a string. */
+  | { open: string; folder: string; isLenient: boolean }
   | { close: true }
   /** Runs the statement once for each set of bindings. Rows past `limit` are counted and not kept. */
-  | { text: string; batch: Bindings[]; limit?: Size }
+  | { text: string; batch: Value[][]; limit?: Size }
   | { columnsOf: string };
 
 export interface Reply {
@@ -28,22 +28,21 @@ const { DatabaseSync } = require("node:sqlite");
 new (require("node:worker_threads").Worker)(
   "setInterval(() => process.ppid === " + process.ppid + " || process.kill(process.pid, 'SIGKILL'), 100)", { eval: true }
 ).unref();
-const options = { timeout: 30000, readBigInts: true, returnArrays: true, allowUnknownNamedParameters: true };
+const options = { timeout: 30000, readBigInts: true, returnArrays: true };
 const asBuffer = (value) => (value instanceof Uint8Array ? Buffer.from(value.buffer, value.byteOffset, value.length) : value);
 let database;
-function answer({ open, folder, close, columnsOf, text, batch, limit = { rows: Infinity, bytes: Infinity } }) {
+function answer({ open, folder, isLenient, close, columnsOf, text, batch, limit = { rows: Infinity, bytes: Infinity } }) {
   const reply = { columns: [], rows: [], count: 0 };
   if (open) {
     process.chdir(folder);
-    database = new DatabaseSync(open, options);
+    database = new DatabaseSync(open, { ...options, enableDoubleQuotedStringLiterals: isLenient });
     database.exec("PRAGMA temp_store = MEMORY");
   } else if (close) {
     database.close();
   } else {
     const statement = database.prepare(text ?? columnsOf);
     reply.columns = statement.columns().map(({ name }) => name);
-    for (const bindings of batch ?? []) {
-      const values = Array.isArray(bindings) ? bindings : [bindings];
+    for (const values of batch ?? []) {
       if (reply.columns.length === 0) reply.count += Number(statement.run(...values).changes);
       else for (const row of statement.iterate(...values)) {
         for (const value of row) limit.bytes -= value?.length ?? 0;

@@ -4,7 +4,8 @@ import type { Result, Session } from "../database.ts";
 import { outputLimit } from "../limits.ts";
 import { bytesOf, floatToJson, integerToJson, nameColumns } from "../output.ts";
 import { pairsOf, selectExactly } from "./cells.ts";
-import { type Bindings, type SqliteProcess, SqliteRefusal, type Value } from "./process.ts";
+import { numberPlaceholders } from "./placeholders.ts";
+import { type SqliteProcess, SqliteRefusal, type Value } from "./process.ts";
 
 export async function select<Values extends Value[]>(
   sqlite: SqliteProcess,
@@ -29,13 +30,6 @@ function toJson(value: Value, isText = false): Json {
   return typeof value === "number" ? floatToJson(value) : value;
 }
 
-/** To SQLite `$2` is a name, and would otherwise be bound in order of appearance. */
-function bind(text: string, params: readonly Json[]): Bindings {
-  const values = params.map(toValue);
-  const isNumbered = /(?<!\w)\$\d/.test(text.replace(/'[^']*'|"[^"]*"|--.*|\/\*.*?\*\//g, ""));
-  return isNumbered ? Object.fromEntries(values.map((value, index) => [index + 1, value])) : values;
-}
-
 /** The same query with each value selected exactly. The OFFSET keeps SQLite from computing a column twice. */
 function exactly(text: string, columnCount: number): string {
   const names = Array.from({ length: columnCount }, (_, index) => `c${index}`);
@@ -46,7 +40,12 @@ async function execute(sqlite: SqliteProcess, text: string, params: Json[] = [])
   const isQuery =
     /^(select|values)\b/i.test(text) || (/^with\b/i.test(text) && !/\b(insert|update|delete|replace)\b/i.test(text));
   const names = isQuery && (await isUtf8Database(sqlite)) ? (await sqlite.ask({ columnsOf: text })).columns : undefined;
-  const request = { text: names ? exactly(text, names.length) : text, batch: [bind(text, params)], limit: outputLimit };
+  const numbered = numberPlaceholders(text, params.length);
+  const request = {
+    text: names ? exactly(numbered, names.length) : numbered,
+    batch: [params.map(toValue)],
+    limit: outputLimit,
+  };
   const { columns, rows, count } = await sqlite.ask(request);
   const values = rows.map((row) => (names ? pairsOf(row, toJson) : row.map((value) => toJson(value))));
   // After other statements, SQLite still reports the count of the last change.

@@ -18,7 +18,10 @@ export interface Bench {
 
 export async function sqliteBench(schema: string): Promise<Bench> {
   const place = makeWorld();
-  const direct = new DatabaseSync(join(place.workspace, "app.db"), { returnArrays: true });
+  const direct = new DatabaseSync(join(place.workspace, "app.db"), {
+    returnArrays: true,
+    enableDoubleQuotedStringLiterals: true,
+  });
   direct.exec("PRAGMA synchronous = OFF");
   direct.exec(schema);
   const all = (text: string) => direct.prepare(text).all() as string[][];
