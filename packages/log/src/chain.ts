@@ -1,6 +1,7 @@
-import { eventSchemas, type Json, schemaVersionOf, type TimedEvent } from "@qualm/core";
+import { type Json, schemaVersionOf, type TimedEvent } from "@qualm/core";
 import { sha256 } from "./body.ts";
 import type { EventRow } from "./database/tables.ts";
+import { checkEvent } from "./event-check.ts";
 
 /** The last event of a stream. An append names the head that it expects. */
 export interface Head {
@@ -29,7 +30,7 @@ export function chainRows(
 ): EventRow[] {
   let { version, hash } = head;
   return events.map(({ type, data, at }) => {
-    eventSchemas[type].parse(data);
+    checkEvent(type, data);
     const { body, sealed } = pack(data as Json);
     const row = { stream, version: ++version, type, schema: schemaVersionOf(type), at, body, sealed, hash };
     hash = chainHash(hash, row);

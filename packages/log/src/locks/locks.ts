@@ -1,4 +1,5 @@
 import { hash } from "node:crypto";
+import { BoundedMap } from "@qualm/core";
 
 export interface Lock {
   name: string;
@@ -17,7 +18,10 @@ export interface Locks {
   close(): Promise<void>;
 }
 
+/** Every step locks the same few ancestors of its workspace. */
+const numbers = new BoundedMap<number>(1024);
+
 /** 48 bits, as a Postgres lock key must be a number. A collision only makes someone wait. */
 export function lockNumber(name: string): number {
-  return Number.parseInt(hash("sha1", name).slice(0, 12), 16);
+  return numbers.getOrInsertComputed(name, () => Number.parseInt(hash("sha1", name).slice(0, 12), 16));
 }
