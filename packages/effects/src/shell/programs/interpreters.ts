@@ -56,7 +56,8 @@ function node(call: Call): void {
 
 export const interpreterHandlers: Handlers = {
   "python pypy ipython": python,
-  "node nodejs tsx ts-node nodemon": node,
+  "node nodejs": node,
+  "tsx ts-node nodemon": runNode,
   "ruby perl lua luajit": interpreter("-e -E", "-I -r"),
   php: interpreter("-r", "-d -S -t"),
   "Rscript julia elixir": interpreter("-e"),
