@@ -34,6 +34,8 @@ it("tells an outage from a fault that waiting won't mend", () => {
   for (const code of ["ECONNREFUSED", "57P01", "53100", "08006", "ENOSPC"])
     expect(isOutage(coded(code)), code).toBe(true);
   for (const code of ["23505", "28P01", "42P01", "EACCES"]) expect(isOutage(coded(code))).toBe(false);
+  const [ioErrorWrite, corrupt] = [778, 11].map((errcode) => Object.assign(coded("ERR_SQLITE_ERROR"), { errcode }));
+  expect([ioErrorWrite, corrupt].map(isOutage)).toEqual([true, false]);
   expect([new Error("Connection terminated unexpectedly"), new Error("No key.")].map(isOutage)).toEqual([true, false]);
 });
 

@@ -1,7 +1,7 @@
 import { SqliteRefusal } from "./process.ts";
 
 const name = /[\w$\u0080-\uffff]+/.source;
-const quotedOrComment = /'[^']*'|"[^"]*"|`[^`]*`|\[[^\]]*\]|--[^\n]*|\/\*[\s\S]*?(?:\*\/|$)/.source;
+const quotedOrComment = /'[^']*'|"[^"]*"|`[^`]*`|\[[^\]]*\]?|--[^\n]*|\/\*[\s\S]*?(?:\*\/|$)/.source;
 const token = RegExp(`${quotedOrComment}|(\\?\\d*|(?<!:)[$:@]${name})|${name}`, "g");
 
 /**
